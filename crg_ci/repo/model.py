@@ -1,0 +1,74 @@
+"""A change, and the trees on either side of it, as the other layers see them."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from crg_ci.report import ChangeInfo, FileStatus, SkippedFile
+
+
+class Selection(NamedTuple):
+    """Which change to read. With nothing set, the staged one."""
+
+    commit: str | None = None
+    base: str | None = None
+    head: str | None = None
+    worktree: bool = False
+    from_merge_base: bool = True
+    """False compares `base` with `head` as they are, for callers that have already found the fork point."""
+
+
+class Blob(NamedTuple):
+    oid: str
+    """Equal ids mean equal bytes, so caches may key on it."""
+    data: bytes
+
+
+class Edit(NamedTuple):
+    """A run of lines replaced by another, as 0-based line indexes. Either range may be empty."""
+
+    old: range
+    new: range
+
+
+class FileChange(NamedTuple):
+    path: str
+    """From the repository's root; bytes that aren't UTF-8 are surrogate escapes."""
+    old_path: str | None
+    """Set for a rename only."""
+    status: FileStatus
+    old: Blob | None
+    new: Blob | None
+    edits: tuple[Edit, ...]
+    patch: bytes
+    modes: tuple[str, str] | None = None
+    """The old and the new mode, where they differ."""
+
+
+class Snapshot(Protocol):
+    """One tree, the index or the work tree. Skipped files are never read or found."""
+
+    def paths(self) -> Collection[str]:
+        """Every tracked path, skipped or not, in git's order, with a quick `in`."""
+
+    def read(self, path: str) -> Blob | None:
+        """None for a path that is absent or skipped."""
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, Blob]]:
+        """Like `read`, streamed in the order given, leaving out what `read` would answer None for."""
+
+    def files_naming(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
+        """Sorted paths that end in one of the suffixes (any letter case) and hold one of the words, whole."""
+
+    def warnings(self) -> list[str]:
+        """What could not be searched so far, such as blobs that a partial clone lacks."""
+
+
+class Change(NamedTuple):
+    info: ChangeInfo
+    files: tuple[FileChange, ...]
+    skipped: tuple[SkippedFile, ...]
+    before: Snapshot
+    after: Snapshot
+    gate_waiver: str | None = None
+    """Why no gate should apply, such as a merge in progress."""
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,188 @@
+"""The result of measuring a change. Field names are the keys of the JSON report."""
+
+from typing import Any, Literal, NamedTuple
+
+SCHEMA = 1
+
+FileStatus = Literal["added", "modified", "deleted", "renamed"]
+Analysis = Literal["graph", "partial", "text"]
+SymbolChange = Literal["added", "modified", "removed", "renamed"]
+Confidence = Literal["resolved", "possible"]
+FindingKind = Literal["dangling-reference", "stale-import", "untested"]
+Fit = Literal["low", "medium", "high"]
+GateStatus = Literal["off", "passed", "failed", "skipped"]
+
+
+class ChangeInfo(NamedTuple):
+    description: str
+    base: str | None
+    """Commit ids. None stands for no commit: the empty tree, the index or the work tree."""
+    head: str | None
+
+
+class TokenizerInfo(NamedTuple):
+    name: str
+    estimated: bool
+
+
+class Counts(NamedTuple):
+    naive: int
+    diff: int
+    graph: int
+
+
+class Saving(NamedTuple):
+    saved_tokens: int
+    saved_percent: int
+    ratio: float
+
+
+class Savings(NamedTuple):
+    naive: Saving | None
+    diff: Saving | None
+
+
+class FileReport(NamedTuple):
+    path: str
+    old_path: str | None
+    status: FileStatus
+    language: str | None
+    analysis: Analysis
+    tokens: Counts
+    """`graph` is the file's part of the context, with the neighbours that it brought in."""
+
+
+class SkippedFile(NamedTuple):
+    path: str
+    reason: str
+
+
+class Caller(NamedTuple):
+    path: str
+    line: int
+    confidence: Confidence
+    test: bool
+    shown: bool
+
+
+class Callee(NamedTuple):
+    path: str
+    line: int
+    name: str
+    confidence: Confidence
+    shown: bool
+
+
+class Symbol(NamedTuple):
+    path: str
+    name: str
+    qualified_name: str
+    kind: str
+    line: int
+    """In the file after the change; for a removed symbol, before it."""
+    change: SymbolChange
+    signature_changed: bool
+    callers: tuple[Caller, ...]
+    callees: tuple[Callee, ...]
+    old_name: str | None = None
+
+
+class Finding(NamedTuple):
+    kind: FindingKind
+    path: str
+    line: int
+    message: str
+
+    @property
+    def is_breakage(self) -> bool:
+        return self.kind != "untested"
+
+
+class Fits(NamedTuple):
+    naive: Fit
+    diff: Fit
+    graph: Fit
+
+
+class Composition(NamedTuple):
+    """The graph count by what the tokens are spent on. The parts add up to it."""
+
+    changed: int
+    scope: int
+    callers: int
+    callees: int
+    tests: int
+    framing: int
+
+
+class ContextInfo(NamedTuple):
+    detail: str
+    complete: bool
+    """Whether every changed line is in the context. An outline holds none."""
+    callers_found: int
+    callers_shown: int
+    fit: Fit
+    format: str
+    window: int
+    fits: Fits
+    composition: Composition
+    budget: int | None
+
+
+class Cost(NamedTuple):
+    """US dollars."""
+
+    price_per_million: float
+    naive: float
+    diff: float
+    graph: float
+
+
+class ErrorPercents(NamedTuple):
+    """How far each reported count is above (+) or below (-) the exact one."""
+
+    naive: float
+    diff: float
+    graph: float
+
+
+class Verification(NamedTuple):
+    tokenizer: str
+    tokens: Counts
+    savings: Savings
+    error_percent: ErrorPercents
+
+
+class Gate(NamedTuple):
+    status: GateStatus
+    reasons: tuple[str, ...]
+
+
+class Report(NamedTuple):
+    schema: int
+    status: Literal["measured", "empty"]
+    change: ChangeInfo
+    tokenizer: TokenizerInfo
+    tokens: Counts
+    savings: Savings
+    files: tuple[FileReport, ...]
+    skipped: tuple[SkippedFile, ...]
+    symbols: tuple[Symbol, ...]
+    findings: tuple[Finding, ...]
+    context: ContextInfo
+    gate: Gate
+    warnings: tuple[str, ...]
+    cost: Cost | None = None
+    verification: Verification | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON report."""
+        return {key: _plain(value) for key, value in self._asdict().items()}
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, tuple):
+        return value
+    items = [_plain(item) for item in value]
+    fields = getattr(value, "_fields", None)
+    return dict(zip(fields, items, strict=True)) if fields else items
