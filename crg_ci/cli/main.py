@@ -1,0 +1,80 @@
+"""Picks the subcommand, and turns whatever goes wrong into a line or two and an exit code."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from crg_ci.errors import CrgError, UsageError
+
+COMMANDS = ("check", "context", "github", "history", "profile")
+
+USER_ERROR = 2
+INTERNAL_ERROR = 3
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = list(sys.argv[1:] if argv is None else argv)
+    try:
+        return _run(args)
+    except KeyboardInterrupt:
+        return _complain(INTERRUPTED, "interrupted")
+    except BrokenPipeError:
+        from crg_ci.cli.output import discard
+
+        discard(sys.stdout)
+        return CLOSED_PIPE
+    except Exception as error:  # noqa: BLE001
+        if "--debug" in args:
+            import traceback
+
+            traceback.print_exc()
+        return _complain(*_explain(error))
+
+
+def _run(args: list[str]) -> int:
+    # Imported inside the boundary, so that Ctrl-C during start-up prints no traceback.
+    import click
+
+    name, args = _take_command(args)
+    command: click.Command = import_module(f"crg_ci.cli.{name or 'check'}").command
+    program = f"crg-ci {name or ''}".rstrip()
+    try:
+        with command.make_context(program, args, help_option_names=["-h", "--help"]) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        raise UsageError(error.format_message(), f"`{program} --help` lists the options.") from error
+
+
+def _take_command(args: list[str]) -> tuple[str | None, list[str]]:
+    """Only -C and --debug may come before a subcommand; it gets them as its own."""
+    at = 0
+    while at < len(args) and (args[at] == "--debug" or args[at].startswith("-C")):
+        at += 2 if args[at] == "-C" else 1
+    if at >= len(args) or args[at].startswith("-"):
+        return None, args
+    if args[at] not in COMMANDS:
+        raise UsageError(
+            f"There is no command {args[at]!r}.",
+            f"The commands are {', '.join(COMMANDS)}. A change is picked with --commit or --base.",
+        )
+    return args[at], args[:at] + args[at + 1 :]
+
+
+def _explain(error: Exception) -> tuple[int, str, str]:
+    if isinstance(error, CrgError):
+        return USER_ERROR, f"error: {error.message}", error.hint
+    if isinstance(error, OSError):
+        return USER_ERROR, f"error: {error}", ""
+    hint = "This is a bug in crg-ci. Please report it with the traceback that --debug prints."
+    return INTERNAL_ERROR, f"internal error: {type(error).__name__}: {error}", hint
+
+
+def _complain(code: int, message: str, hint: str = "") -> int:
+    from crg_ci.cli.output import note
+
+    note(message, hint)
+    return code

@@ -1,0 +1,42 @@
+"""Writing to stdout and stderr. A reader that leaves early, as `head` does, doesn't change the exit code."""
+
+import errno
+import os
+import sys
+from typing import TextIO
+
+from crg_ci.render.escape import terminal_text
+
+
+def write_output(text: str) -> None:
+    """Exactly this text on stdout, in UTF-8 and with its own line endings, whatever the platform."""
+    _write(sys.stdout, text.encode("utf-8", "replace"))
+
+
+def note(message: str, hint: str = "") -> None:
+    """One line on stderr, and a second for the hint."""
+    encoding = sys.stderr.encoding
+    lines = [f"crg-ci: {message}", hint] if hint else [f"crg-ci: {message}"]
+    text = "".join(terminal_text(line.replace("\n", " "), encoding) + "\n" for line in lines)
+    _write(sys.stderr, text.encode(encoding))
+
+
+def warn(message: str) -> None:
+    note(f"warning: {message}")
+
+
+def discard(stream: TextIO) -> None:
+    """Python flushes the stream again as it exits, and would complain of the closed pipe."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _write(stream: TextIO, data: bytes) -> None:
+    try:
+        stream.flush()
+        stream.buffer.write(data)
+        stream.buffer.flush()
+    except OSError as error:
+        discard(stream)
+        # Windows reports a closed pipe as EINVAL.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise

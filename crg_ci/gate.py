@@ -1,0 +1,126 @@
+"""Whether a measured change passes. A failure says by how much, which files cause it, and what to do."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from crg_ci.options import Options
+from crg_ci.report import FileReport, Gate, Report
+from crg_ci.text import plural
+from crg_ci.tokens.savings import saving
+
+_NAMED = 3
+_PASSED = Gate("passed", ())
+
+
+def evaluate(report: Report, options: Options, waiver: str | None) -> Gate:
+    checks = []
+    if options.min_savings is not None:
+        checks.append(_check_savings(report, options, options.min_savings))
+    if options.max_tokens is not None:
+        checks.append(_check_size(report, options.max_tokens))
+    if options.fail_on_breakage:
+        checks.append(_check_breakage(report))
+    if not checks:
+        return Gate("off", ())
+    if waiver or report.status == "empty":
+        return Gate("skipped", (waiver or "There is nothing to measure.",))
+    if failures := [check for check in checks if check.status == "failed"]:
+        return Gate("failed", _reasons(failures))
+    return Gate("passed" if _PASSED in checks else "skipped", _reasons(checks))
+
+
+def _reasons(checks: Iterable[Gate]) -> tuple[str, ...]:
+    return tuple(reason for check in checks for reason in check.reasons)
+
+
+def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
+    def baseline_of(file: FileReport) -> int:
+        return int(getattr(file.tokens, options.baseline))
+
+    ignored = [file for file in report.files if options.gate_ignore_added and file.status == "added"]
+    files = [file for file in report.files if not options.gate_ignore_added or file.status != "added"]
+    baseline = getattr(report.tokens, options.baseline) - sum(map(baseline_of, ignored))
+    graph = report.tokens.graph - sum(file.tokens.graph for file in ignored)
+    scope = " without new files" if ignored else ""
+    if ignored and not files:
+        return _savings_skipped("every file is new, and gate-ignore-added is on")
+    if baseline <= 0:
+        return _savings_skipped(f"the {options.baseline} count{scope} is 0")
+    if baseline < options.gate_min_tokens:
+        return _savings_skipped(
+            f"the {options.baseline} count{scope}, {baseline:,}, "
+            f"is under gate-min-tokens ({options.gate_min_tokens:,})"
+        )
+    percent = _saved_percent(baseline, graph)
+    if percent >= minimum:
+        return _PASSED
+
+    def excess(file: FileReport) -> float:
+        return file.tokens.graph - baseline_of(file) * (1 - minimum / 100)
+
+    # Searched, not derived, so that it agrees with the displayed percentage's rounding.
+    allowed = bisect_left(range(graph), True, key=lambda size: _saved_percent(baseline, size) < minimum) - 1
+    culprits = sorted((file for file in files if excess(file) > 0), key=excess, reverse=True)
+    causes = [
+        f"{file.path} (graph {file.tokens.graph:,}, {options.baseline} {baseline_of(file):,})"
+        for file in culprits
+    ]
+    return _failed(
+        f"{percent}% is saved against {options.baseline}{scope}, and min-savings is {minimum:g}%: "
+        f"the context is {plural(graph - allowed, 'token')} too large.",
+        _listed("Furthest over", causes),
+        _savings_remedy(culprits, baseline),
+    )
+
+
+def _saved_percent(baseline: int, graph: int) -> int:
+    saved = saving(baseline, graph)
+    return saved.saved_percent if saved else 0
+
+
+def _savings_skipped(why: str) -> Gate:
+    return Gate("skipped", (f"min-savings doesn't apply: {why}.",))
+
+
+def _savings_remedy(culprits: Sequence[FileReport], baseline: int) -> str:
+    if any(file.status == "added" for file in culprits[:_NAMED]):
+        return "New files can't shrink: set gate-ignore-added, exclude them, or lower min-savings."
+    return (
+        "Split the change, exclude files that need no review, lower min-savings, "
+        f"or set gate-min-tokens above {baseline:,} to pass over changes this small."
+    )
+
+
+def _check_size(report: Report, maximum: int) -> Gate:
+    graph = report.tokens.graph
+    if graph <= maximum:
+        return _PASSED
+    costliest = sorted(report.files, key=lambda file: -file.tokens.graph)
+    parts = report.context.composition
+    trimmable = parts.callers + parts.callees + parts.tests >= graph - maximum
+    budget = f"set budget to {maximum} to drop neighbours, " if trimmable else ""
+    return _failed(
+        f"The graph count is {graph:,}, and max-tokens is {maximum:,}: {graph - maximum:,} over.",
+        _listed("Costliest", [f"{file.path} ({file.tokens.graph:,})" for file in costliest]),
+        f"Split the change, exclude files that need no review, {budget}or raise max-tokens.",
+    )
+
+
+def _check_breakage(report: Report) -> Gate:
+    places = [f"{finding.path}:{finding.line}" for finding in report.findings if finding.is_breakage]
+    if not places:
+        return _PASSED
+    return _failed(
+        f"The change leaves {plural(len(places), 'broken reference')}, and fail-on-breakage is on.",
+        _listed("See", places),
+        "Update what refers to the old code, restore it, or turn fail-on-breakage off.",
+    )
+
+
+def _listed(label: str, items: Sequence[str]) -> str:
+    more = f" and {len(items) - _NAMED:,} more" if len(items) > _NAMED else ""
+    return f"{label}: {', '.join(items[:_NAMED])}{more}." if items else ""
+
+
+def _failed(*sentences: str) -> Gate:
+    return Gate("failed", (" ".join(filter(None, sentences)),))

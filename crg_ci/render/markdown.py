@@ -1,0 +1,197 @@
+"""The report as GitHub's Markdown: a pull request's comment, and a job's summary.
+
+The report may come from a fork's artifact, so every string in it is escaped.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from crg_ci.render import wording
+from crg_ci.render.escape import clip, markdown_cell, markdown_code, markdown_link, markdown_text
+from crg_ci.report import Counts, FileReport, Finding, Report, Symbol
+from crg_ci.text import plural
+
+Link = Callable[[str, int], str]
+
+_CALLERS_A_SYMBOL = 8
+_LONGEST_NAME = 300
+_LONGEST_MESSAGE = 1500
+_VERDICTS = {"passed": "✅ Gate passed", "failed": "❌ Gate failed", "skipped": "⏭️ Gate skipped"}
+
+
+class _Block(NamedTuple):
+    """Rows that may be cut, between an opening and a closing that stay."""
+
+    opening: str = ""
+    rows: Sequence[str] = ()
+    closing: str = ""
+
+    def text(self, most: int) -> str:
+        lines = [self.opening, *self.rows[:most]]
+        if len(self.rows) > most:
+            lines.append(f"\n{len(self.rows) - most:,} more left out for size.")
+        return "\n".join(filter(None, [*lines, self.closing]))
+
+
+def render(
+    report: Report, *, link: Link | None = None, previous: Counts | None = None, limit: int | None = None
+) -> str:
+    """`link` makes a URL of a path and line, `previous` is the last push, and `limit` is in UTF-8 bytes."""
+    blocks = [*_summary(report, previous), *_details(report, link)]
+
+    def text(most: int) -> str:
+        return "\n\n".join(filter(None, (block.text(most) for block in blocks))) + "\n"
+
+    longest = max(len(block.rows) for block in blocks)
+    if limit is None or len(text(longest).encode()) <= limit:
+        return text(longest)
+    while len(blocks) > 1 and len(text(1).encode()) > limit:
+        blocks.pop()
+    most = bisect_right(range(2, longest), limit, key=lambda rows: len(text(rows).encode())) + 1
+    return text(most)
+
+
+def _summary(report: Report, previous: Counts | None) -> list[_Block]:
+    verdict = _VERDICTS.get(report.gate.status)
+    notes = [
+        _Block(rows=[f"- {_prose(reason)}" for reason in report.gate.reasons]),
+        _Block(rows=[f"> ⚠️ {_prose(caveat)}  " for caveat in wording.caveats(report)]),
+    ]
+    heading = f"### {verdict} · crg-ci:" if verdict else "### crg-ci:"
+    if report.status == "empty":
+        advice = " ".join(wording.nothing_to_measure(report.change.description, len(report.skipped)))
+        return [_Block(f"{heading} nothing to measure"), _Block(_prose(advice)), *notes]
+    about = "about " if report.tokenizer.estimated else ""
+    naive, diff, graph = report.tokens
+    headline = (
+        f"**{wording.comparison(naive, graph, report.savings.naive)}** against the whole files, "
+        f"**{wording.comparison(diff, graph, report.savings.diff)}** against the diff."
+    )
+    if previous:
+        headline += f" Since the last push: {_move(graph - previous.graph, ' tokens')}."
+    if broken := sum(finding.is_breakage for finding in report.findings):
+        headline += f" **{plural(broken, 'broken reference')}**: see the findings."
+    return [
+        _Block(f"{heading} {about}{plural(graph, 'token')} to review"),
+        _Block(headline),
+        *notes,
+        _Block(_counts(report, previous)),
+        _Block(_method(report)),
+    ]
+
+
+def _move(tokens: int, unit: str = "") -> str:
+    return f"{tokens:+,}{unit}" if tokens else "no change"
+
+
+def _counts(report: Report, previous: Counts | None) -> str:
+    tokens, verification = report.tokens, report.verification
+    baselines = list(zip(tokens, report.savings, strict=False))
+    columns = {
+        "count": [f"**{name}**: {meaning}" for name, meaning in wording.COUNTS.items()],
+        "tokens": [f"{count:,}" for count in tokens],
+        "graph against it": [wording.comparison(count, tokens.graph, saved) for count, saved in baselines],
+        "ratio": [f"{saved.ratio:,}x" if saved else "" for saved in report.savings],
+        "window risk": [_prose(fit) for fit in report.context.fits],
+    }
+    if previous:
+        columns["since last push"] = [_move(now - then) for now, then in zip(tokens, previous, strict=True)]
+    if report.cost:
+        columns["cost"] = [markdown_code(wording.dollars(amount)) for amount in report.cost[1:]]
+    if verification:
+        columns["exact"] = [f"{count:,}" for count in verification.tokens]
+        columns["error"] = [f"{error:+.1f}%" for error in verification.error_percent]
+    rows = [_row([*cells, ""][index] for cells in columns.values()) for index in range(len(tokens))]
+    return "\n".join([_header(list(columns), 1), *rows])
+
+
+def _method(report: Report) -> str:
+    context = report.context
+    facts = [
+        f"{plural(len(report.files), 'file')} in {report.change.description}, {wording.tokenizer(report)}.",
+        f"Window: {context.window:,}.",
+        f"Graph: {wording.composition(report)}.",
+        f"Callers: {wording.callers(report)}.",
+    ]
+    if context.budget is not None:
+        facts.append(f"Budget: {context.budget:,}.")
+    if report.cost:
+        facts.append(f"Price: ${report.cost.price_per_million:g} a million tokens.")
+    if report.verification:
+        facts.append(wording.verification(report.verification))
+    return f"<sub>{' '.join(map(_prose, facts))}</sub>"
+
+
+def _details(report: Report, link: Link | None) -> list[_Block]:
+    files = [_file(file) for file in wording.costliest_first(report)]
+    symbols = [_symbol(symbol, link) for symbol in sorted(report.symbols, key=_riskiest_first)]
+    findings = [_finding(finding, link) for finding in wording.breakage_first(report)]
+    skipped = [f"- {_name(file.path)}: {_prose(file.reason)}" for file in report.skipped]
+    sections = [
+        ("Files", "\n" + _header(["file", "note", *wording.COUNTS], 2), files),
+        ("Changed symbols", "", symbols),
+        ("Findings", "", findings),
+        ("Skipped", "", skipped),
+    ]
+    return [
+        _Block(f"<details><summary>{title} ({len(rows):,})</summary>\n{header}", rows, "\n</details>")
+        for title, header, rows in sections
+        if rows
+    ]
+
+
+def _riskiest_first(symbol: Symbol) -> tuple[bool, int]:
+    breaking = symbol.signature_changed or symbol.change in ("removed", "renamed")
+    return not (breaking and symbol.callers), -len(symbol.callers)
+
+
+def _file(file: FileReport) -> str:
+    path = f"{_name(file.old_path)} → {_name(file.path)}" if file.old_path else _name(file.path)
+    return _row([path, _prose(", ".join(wording.file_notes(file))), *(f"{n:,}" for n in file.tokens)])
+
+
+def _symbol(symbol: Symbol, link: Link | None) -> str:
+    # A removed symbol's line belongs to the old file, which the link doesn't lead to.
+    place = _place(symbol.path, symbol.line, None if symbol.change == "removed" else link)
+    notes = [
+        _prose(f"{symbol.kind} {symbol.change}")
+        + (f" from {_name(symbol.old_name)}" if symbol.old_name else "")
+    ]
+    if symbol.signature_changed:
+        notes.append("**signature changed**")
+    line = f"- {_name(symbol.qualified_name)} at {place}: {', '.join(notes)}"
+    callers = []
+    for caller in symbol.callers[:_CALLERS_A_SYMBOL]:
+        marks = ["test"] * caller.test + ["possible"] * (caller.confidence != "resolved")
+        callers.append(_place(caller.path, caller.line, link) + (f" ({', '.join(marks)})" if marks else ""))
+    if len(symbol.callers) > _CALLERS_A_SYMBOL:
+        callers.append(f"and {len(symbol.callers) - _CALLERS_A_SYMBOL:,} more")
+    return f"{line}\n  - {plural(len(symbol.callers), 'caller')}: {', '.join(callers)}" if callers else line
+
+
+def _finding(finding: Finding, link: Link | None) -> str:
+    kind = f"**{_prose(finding.kind)}**" if finding.is_breakage else _prose(finding.kind)
+    return f"- {kind} at {_place(finding.path, finding.line, link)}: {_prose(finding.message)}"
+
+
+def _place(path: str, line: int, link: Link | None) -> str:
+    label = _name(f"{path}:{line}")
+    return markdown_link(label, link(path, line)) if link else label
+
+
+def _name(name: str) -> str:
+    return markdown_code(clip(name, _LONGEST_NAME))
+
+
+def _prose(text: str) -> str:
+    return markdown_text(text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}...")
+
+
+def _header(titles: Sequence[str], left_aligned: int) -> str:
+    rules = [":--"] * left_aligned + ["--:"] * (len(titles) - left_aligned)
+    return f"{_row(titles)}\n{_row(rules)}"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(markdown_cell, cells))} |"
