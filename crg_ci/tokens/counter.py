@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crg_ci.errors import TokenizerError
 from crg_ci.tokens.approx import approx
 
 
 class Counter(NamedTuple):
     name: str
     estimated: bool
-    count: Callable[[str], int]  # type: ignore[assignment]
+    count: Callable[[str], int]
 
 
 def chars4(text: str) -> int:
@@ -21,6 +20,18 @@ ESTIMATORS = {"approx": approx, "chars4": chars4}
 
 
 def load_counter(name: str, vocabulary_dir: str | None = None) -> Counter:
-    if name in ESTIMATORS:
-        return Counter(name, True, ESTIMATORS[name])
-    raise TokenizerError(f"Unknown tokenizer {name!r}.")
+    """Raises TokenizerError for a tokenizer that can't be had: no other ever stands in for it."""
+    lowered = name.lower()
+    if lowered in ESTIMATORS:
+        return Counter(lowered, True, ESTIMATORS[lowered])
+    if lowered.startswith("hf:"):
+        from crg_ci.tokens.huggingface import load_model
+
+        return Counter(name, False, load_model(name[len("hf:") :]))
+    if lowered.endswith(".json"):
+        from crg_ci.tokens.huggingface import load_file
+
+        return Counter(name, False, load_file(name))
+    from crg_ci.tokens.openai import load_encoding
+
+    return Counter(lowered, False, load_encoding(lowered, vocabulary_dir))
