@@ -11,6 +11,8 @@ from crg_ci.repo import Repository, Selection
 
 OWN_FILE = ".crg-ci.toml"
 PYPROJECT = "pyproject.toml"
+NO_GATE: Mapping[str, object] = {"min_savings": None, "max_tokens": None, "fail_on_breakage": False}
+"""Overrides for callers that want the context alone."""
 
 
 class _Range(NamedTuple):

@@ -1,10 +1,12 @@
 """`crg-ci check`: measure a change, print the report, apply the gate."""
 
+import sys
 from typing import Any
 
 import click
 
 from crg_ci.cli import shared
+from crg_ci.cli.output import write_styled
 from crg_ci.options import ReportFormat
 from crg_ci.report import Report
 
@@ -43,7 +45,11 @@ def command(**flags: Any) -> int:
 
 
 def print_report(report: Report, form: ReportFormat) -> None:
-    if form == "json":
+    if form == "table":
+        from crg_ci.render import table
+
+        write_styled(table.styled_lines(report, sys.stdout.encoding))
+    elif form == "json":
         from crg_ci.render import json
 
         shared.write_output(json.render(report))

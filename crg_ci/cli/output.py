@@ -3,14 +3,27 @@
 import errno
 import os
 import sys
+from collections.abc import Sequence
 from typing import TextIO
 
 from crg_ci.render.escape import terminal_text
+from crg_ci.render.layout import Line, plain_text
 
 
 def write_output(text: str) -> None:
     """Exactly this text on stdout, in UTF-8 and with its own line endings, whatever the platform."""
     _write(sys.stdout, text.encode("utf-8", "replace"))
+
+
+def write_styled(lines: Sequence[Line]) -> None:
+    """In the console's own encoding, and in colour where someone is looking."""
+    if not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+        _write(sys.stdout, plain_text(lines).encode(sys.stdout.encoding))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    Console().print(Text("\n").join(Text.assemble(*line) for line in lines), soft_wrap=True)
 
 
 def note(message: str, hint: str = "") -> None:

@@ -21,6 +21,7 @@ from crg_ci.cli.output import note, warn, write_output
 from crg_ci.config import CHOICES, SWITCHES, load_options, select_change
 from crg_ci.options import Options
 from crg_ci.repo import Repository, Selection
+from crg_ci.repo.push import pushed_change
 
 __all__ = ["note", "warn", "write_output"]
 
@@ -99,8 +100,6 @@ def read_selection(repository: Repository, flags: Mapping[str, Any]) -> Selectio
     selection = select_change(flags["commit"], flags["base"], flags["head"], flags["worktree"])
     if selection != Selection():
         return selection
-    from crg_ci.cli.push import pushed_change
-
     return pushed_change(repository, os.environ) or selection
 
 

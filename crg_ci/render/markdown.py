@@ -107,17 +107,12 @@ def _counts(report: Report, previous: Counts | None) -> str:
 
 
 def _method(report: Report) -> str:
-    context = report.context
     facts = [
         f"{plural(len(report.files), 'file')} in {report.change.description}, {wording.tokenizer(report)}.",
-        f"Window: {context.window:,}.",
         f"Graph: {wording.composition(report)}.",
         f"Callers: {wording.callers(report)}.",
+        f"Basis: {wording.basis(report)}.",
     ]
-    if context.budget is not None:
-        facts.append(f"Budget: {context.budget:,}.")
-    if report.cost:
-        facts.append(f"Price: ${report.cost.price_per_million:g} a million tokens.")
     if report.verification:
         facts.append(wording.verification(report.verification))
     return f"<sub>{' '.join(map(_prose, facts))}</sub>"

@@ -40,6 +40,17 @@ def verification(exact: Verification) -> str:
     )
 
 
+def basis(report: Report) -> str:
+    """The settings that the figures rest on."""
+    context = report.context
+    facts = [f"{context.detail} detail", f"risk for a window of {context.window:,}"]
+    if context.budget is not None:
+        facts.insert(1, f"budget {context.budget:,}")
+    if report.cost:
+        facts.append(f"${report.cost.price_per_million:g} a million tokens")
+    return ", ".join(facts)
+
+
 def dollars(amount: float) -> str:
     return "<$0.0001" if 0 < amount < 0.0001 else f"${amount:,.{4 if amount < 1 else 2}f}"
 

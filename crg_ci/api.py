@@ -1,0 +1,47 @@
+"""The pipeline, for Python programs."""
+
+import json
+import os
+from typing import Any
+
+from crg_ci.config import NO_GATE, load_options, select_change
+from crg_ci.pipeline import Pipeline
+from crg_ci.repo import Repository
+from crg_ci.report import Report
+
+
+def analyze(
+    repo: str | os.PathLike[str] = ".",
+    *,
+    commit: str | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    worktree: bool = False,
+    **options: object,
+) -> Report:
+    """Measure a change, the staged one by default. A failed gate is in the report, and raises nothing.
+
+    Options are the config file's keys with underscores, and win over it. Bad input raises a CrgError.
+    """
+    selection = select_change(commit, base, head, worktree)
+    with Repository.open(repo) as repository:
+        return Pipeline(repository, load_options(repository, options, spell=str)).measure(selection).report
+
+
+def get_review_context(
+    repo: str | os.PathLike[str] = ".",
+    *,
+    commit: str | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    worktree: bool = False,
+    **options: object,
+) -> dict[str, Any]:
+    """What `crg-ci context --context-format json` prints, as a dict. Takes the arguments of `analyze`."""
+    selection = select_change(commit, base, head, worktree)
+    with Repository.open(repo) as repository:
+        settings = load_options(repository, {**options, **NO_GATE, "context_format": "json"}, spell=str)
+        context: dict[str, Any] = json.loads(
+            Pipeline(repository, settings).review(selection).context.text or "{}"
+        )
+    return context

@@ -1,0 +1,91 @@
+"""`crg-ci context`: the review context on stdout, in parts, or one body at a time."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crg_ci.cli import shared
+from crg_ci.config import NO_GATE
+from crg_ci.errors import UsageError
+from crg_ci.options import Options
+from crg_ci.pipeline import Pipeline, Review
+from crg_ci.render.wording import nothing_to_measure
+
+_PART_NAME = re.compile(r"crg-ci-part-[0-9]{3,}\.(txt|json)")
+
+
+@click.command()
+@shared.repository_options
+@shared.selection_options
+@shared.setting_options(
+    "detail",
+    "context_format",
+    "budget",
+    "strip_comments",
+    "tokenizer",
+    "vocabulary_dir",
+    "exclude",
+    "include",
+)
+@click.option(
+    "--split",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write parts that each fit --budget into DIR, and print their paths.",
+)
+@click.option("--symbol", metavar="PATH::NAME", help="Print the body of one definition.")
+def command(split: Path | None, symbol: str | None, **flags: Any) -> None:
+    """Print the review context, which the graph count counts. With no change named, the staged one."""
+    if split is not None and symbol is not None:
+        raise UsageError("--split and --symbol don't go together.", "Give one of them.")
+    with shared.open_repository(flags) as repository:
+        options = shared.read_options(repository, flags, **NO_GATE)
+        selection = shared.read_selection(repository, flags)
+        if symbol is not None:
+            from crg_ci.context.body import symbol_body
+
+            change = repository.read_change(selection, exclude=options.exclude, include=options.include)
+            shared.write_output(symbol_body(change, symbol, options))
+            return
+        if split is not None and options.budget is None:
+            raise UsageError("--split needs --budget.", "The budget is the size of a part, in tokens.")
+        pipeline = Pipeline(repository, options)
+        review = pipeline.review(selection)
+        if not review.change.files:
+            shared.note(*nothing_to_measure(review.change.info.description, len(review.change.skipped)))
+        if split is None:
+            _warn(review, review.context.warnings)
+            shared.write_output(review.context.text if review.change.files else "")
+        else:
+            _split(review, pipeline, split)
+
+
+def _split(review: Review, pipeline: Pipeline, folder: Path) -> None:
+    from crg_ci.context.split import split_context
+
+    parts, warnings = split_context(review.graph, pipeline.options, pipeline.counter.count)
+    _warn(review, warnings)
+    paths = _write_parts(parts if review.change.files else (), folder, pipeline.options)
+    shared.write_output("".join(f"{path}\n" for path in paths))
+
+
+def _write_parts(parts: Sequence[str], folder: Path, options: Options) -> list[Path]:
+    """Replaces the parts of an earlier run, which their names tell from everything else in the folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in list(folder.iterdir()):
+        if _PART_NAME.fullmatch(path.name):
+            path.unlink()
+    digits = max(3, len(str(len(parts))))
+    suffix = "json" if options.context_format == "json" else "txt"
+    paths = [folder / f"crg-ci-part-{number:0{digits}}.{suffix}" for number in range(1, len(parts) + 1)]
+    for path, part in zip(paths, parts, strict=True):
+        path.write_bytes(part.encode("utf-8", "replace"))
+    return paths
+
+
+def _warn(review: Review, warnings: Sequence[str]) -> None:
+    for warning in dict.fromkeys([*review.change.warnings, *warnings]):
+        shared.warn(warning)
