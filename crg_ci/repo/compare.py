@@ -1,0 +1,128 @@
+"""From changed paths to measured files: skip, pair up renames, and have git write the patches."""
+
+from collections.abc import Iterable, Sequence
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
+from crg_ci.repo.model import Blob, FileChange
+from crg_ci.repo.output import Delta, RawDiff, parse_edits, parse_raw, split_patches
+from crg_ci.repo.skips import Rules
+from crg_ci.repo.snapshot import TreeSnapshot
+from crg_ci.repo.trees import Trees
+from crg_ci.report import FileStatus
+
+_TOO_LARGE = "Measure it in parts, or leave some out with --exclude."
+_RENAME_LIMIT = 1000
+"""git's default: past this many sources by this many targets, it doesn't compare each with each."""
+
+
+class Comparison:
+    def __init__(self, trees: Trees, rules: Rules, before: TreeSnapshot, after: TreeSnapshot) -> None:
+        self._trees, self._rules, self._before, self._after = trees, rules, before, after
+        self._blobs: dict[str, Blob] = {}
+        self._sizes: dict[str, int] = {}
+        self.skipped: dict[str, str] = {}
+
+    def files(self, deltas: Sequence[Delta]) -> list[FileChange]:
+        """Each step drops what it can, so that the next, dearer one never sees it."""
+        reasons = self._before.path_reasons([old for old, new in deltas if old and not new])
+        reasons |= self._after.path_reasons([new for _, new in deltas if new])
+        wanted = [delta for delta in deltas if delta.path not in reasons]
+        if len(wanted) > limits.CHANGE_FILES:
+            message = f"The change has {len(wanted):,} files, over the limit of {limits.CHANGE_FILES:,}."
+            raise RepositoryError(message, _TOO_LARGE)
+        if wanted:
+            # A skipped file may be one end of a rename.
+            movable = _movable(deltas)
+            self._sizes = self._trees.require([side for delta in wanted + movable for side in delta.sides])
+            deltas = self._pair_renames(deltas, movable)
+        kept = [delta for delta in deltas if self._keep(delta, reasons.get(delta.path) or self._unfit(delta))]
+        kept = self._load(kept)
+        if not kept:
+            return []
+        # Renames are paired already. Where git gave up on that above, it must not try harder now.
+        renames = "-M" if any(_is_rename(delta) for delta in kept) else "--no-renames"
+        diff = self._diff(kept, renames, "--patch", "-U3", "--abbrev=7")
+        by_path = {side.path: side for delta in kept for side in delta.sides}
+        olds = {old.path: old for old, _ in kept if old}
+        whole = [Delta(old and olds[old.path], new and by_path[new.path]) for old, new in diff.deltas]
+        return [self._file(delta, patch) for delta, patch in zip(whole, split_patches(diff), strict=True)]
+
+    def _pair_renames(self, deltas: Sequence[Delta], movable: Sequence[Delta]) -> list[Delta]:
+        candidates = [delta for delta in movable if not self._too_large(delta)]
+        found = self._diff(candidates, "-M", "--no-abbrev").deltas if _movable(candidates) else []
+        renames = [delta for delta in found if _is_rename(delta)]
+        moved = {side.path for delta in renames for side in delta.sides}
+        return renames + [delta for delta in deltas if delta.path not in moved]
+
+    def _unfit(self, delta: Delta) -> str | None:
+        former = self._rules.by_former(delta.old, delta.path) if delta.old else None
+        return former or self._too_large(delta)
+
+    def _too_large(self, delta: Delta) -> str | None:
+        return self._rules.by_size(delta.path, max(self._sizes[side.oid] for side in delta.sides))
+
+    def _load(self, deltas: Iterable[Delta]) -> list[Delta]:
+        deltas, kept, held = list(deltas), [], 0
+        contents = self._trees.store.read_files([side for delta in deltas for side in delta.sides])
+        for delta in deltas:
+            blobs = [Blob(side.oid, next(contents)[1]) for side in delta.sides]
+            reasons = (self._rules.by_content(delta.path, blob.data) for blob in reversed(blobs))
+            if self._keep(delta, next(filter(None, reasons), None)):
+                kept.append(delta)
+                self._blobs.update((blob.oid, blob) for blob in blobs)
+                held += sum(len(blob.data) for blob in blobs)
+            if held > limits.CHANGE_BYTES:
+                limit = limits.CHANGE_BYTES // limits.MIB
+                raise RepositoryError(f"The change's files are over the limit of {limit} MiB.", _TOO_LARGE)
+        return kept
+
+    def _keep(self, delta: Delta, reason: str | None) -> bool:
+        if reason:
+            self.skipped[delta.path] = reason
+            self._after.withheld.add(delta.path)
+            self._before.withheld.add(delta.sides[0].path)
+        return not reason
+
+    def _diff(self, deltas: Sequence[Delta], *flags: str) -> RawDiff:
+        """Compares two trees that hold these files and no others."""
+        store = self._trees.store
+        try:
+            old = store.write_tree(old for old, _ in deltas if old)
+            new = store.write_tree(new for _, new in deltas if new)
+            command = ("diff-tree", "-r", "--raw", "-z", f"-l{_RENAME_LIMIT}", *flags, old, new, "--")
+            return parse_raw(store.git.run(*command, env=self._after.attributes.env))
+        finally:
+            store.drop_trees()
+
+    def _file(self, delta: Delta, patch: bytes) -> FileChange:
+        old, new = delta
+        return FileChange(
+            path=delta.path,
+            old_path=old.path if old and _is_rename(delta) else None,
+            status=_status(delta),
+            old=self._blobs[old.oid] if old else None,
+            new=self._blobs[new.oid] if new else None,
+            edits=parse_edits(patch),
+            patch=patch,
+            modes=(old.mode, new.mode) if old and new and old.mode != new.mode else None,
+        )
+
+
+def _movable(deltas: Sequence[Delta]) -> list[Delta]:
+    """The deletions and additions, if there are both."""
+    deleted = [delta for delta in deltas if not delta.new]
+    added = [delta for delta in deltas if not delta.old]
+    return deleted + added if deleted and added else []
+
+
+def _is_rename(delta: Delta) -> bool:
+    return delta.sides[0].path != delta.path
+
+
+def _status(delta: Delta) -> FileStatus:
+    if not delta.old:
+        return "added"
+    if not delta.new:
+        return "deleted"
+    return "renamed" if _is_rename(delta) else "modified"

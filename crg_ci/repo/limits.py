@@ -1,0 +1,12 @@
+"""How much is read. Past a limit, a file is skipped or a change refused, in words that name the limit."""
+
+MIB = 1 << 20
+
+FILE_BYTES = 4 * MIB
+INCLUDED_FILE_BYTES = 100 * MIB
+"""For a path that `include` names."""
+LINE_BYTES = 200_000
+CHANGE_FILES = 50_000
+"""Not counting files that their path alone rules out."""
+CHANGE_BYTES = 512 * MIB
+"""Both sides of the measured files, which are held in memory together."""

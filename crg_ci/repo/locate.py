@@ -1,0 +1,92 @@
+"""Which repository a folder means, given the variables that git sets for a hook."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo.git import Git
+from crg_ci.text import printable
+
+_HOOK_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+)
+_PINNED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
+_QUESTIONS = (
+    *("--show-object-format", "--is-inside-work-tree", "--show-cdup", "--path-format=absolute"),
+    *("--git-dir", "--git-path", "objects", "--git-path", "index"),
+)
+_PATH = r"((?:[A-Za-z]:)?/.*?)\n"
+_ANSWERS = re.compile(rf"(\w+)\n(?:true|false)\n(?:(.*?)\n)??{_PATH * 3}", re.DOTALL)
+
+
+class Location(NamedTuple):
+    work_tree: Path | None
+    git_dir: Path
+    objects: Path
+    index: Path
+    object_format: str
+    env: dict[str, str]
+    """For git commands that run at the top of the work tree, or in the git dir where there is none."""
+
+
+def locate(path: str | os.PathLike[str]) -> Location:
+    if not os.path.isdir(path):
+        raise RepositoryError(
+            f"{printable(os.fspath(path))} is not a folder.", "Name a repository with -C PATH."
+        )
+    folder = Path(path).resolve()
+    plain = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _PINNED
+    hook = _hook_location(plain)
+    if hook is None:
+        return _ask(folder, plain)
+    if folder == Path.cwd() or folder == hook.work_tree:
+        return hook
+    found = _ask(folder, plain)
+    return hook if found.git_dir == hook.git_dir else found
+
+
+def _hook_location(plain: dict[str, str]) -> Location | None:
+    """The repository that the environment speaks of. Its variables are wrong for any other."""
+    given = {name: os.environ[name] for name in _HOOK_VARIABLES if os.environ.get(name)}
+    if not given:
+        return None
+    try:
+        hook = _ask(Path(), plain | given)
+    except RepositoryError:
+        return None
+    if hook.index.parent != hook.git_dir and (hook.index.parent / "HEAD").is_file():
+        return None  # The hook has changed folder: this is another repository's index.
+    if "GIT_DIR" not in given:
+        return hook
+    if "GIT_WORK_TREE" not in given:
+        # git now takes the working folder for the top, though a hook manager may have gone below it.
+        with contextlib.suppress(RepositoryError):
+            found = _ask(Path(), plain)
+            if found.git_dir == hook.git_dir:
+                hook = hook._replace(work_tree=found.work_tree)
+    absolute = {"GIT_DIR": hook.git_dir, "GIT_WORK_TREE": hook.work_tree, "GIT_INDEX_FILE": hook.index}
+    return hook._replace(env=hook.env | {name: str(value) for name, value in absolute.items() if value})
+
+
+def _ask(folder: Path, env: dict[str, str]) -> Location:
+    try:
+        output = Git(folder, env).run("rev-parse", *_QUESTIONS)
+    except RepositoryError as error:
+        if error.message.startswith("git: not a git repository (or any"):
+            message = f"{printable(str(folder))} is not a git repository, nor inside one."
+            raise RepositoryError(message, "Run in one, or name one with -C PATH.") from None
+        raise
+    answers = _ANSWERS.fullmatch(os.fsdecode(output))
+    if not answers:
+        raise RepositoryError("This git is too old.", "Install git 2.34 or later.")
+    object_format, way_up, git_dir, objects, index = answers.groups()
+    work_tree = None if way_up is None else (folder / way_up).resolve()
+    return Location(work_tree, Path(git_dir), Path(objects), Path(index), object_format, env)

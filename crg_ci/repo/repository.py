@@ -1,0 +1,115 @@
+"""One repository, and the changes and snapshots that can be read from it."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from types import TracebackType
+from typing import Self
+
+from crg_ci.errors import RepositoryError, UsageError
+from crg_ci.repo import uncommitted
+from crg_ci.repo.compare import Comparison
+from crg_ci.repo.git import Git
+from crg_ci.repo.locate import Location, locate
+from crg_ci.repo.model import Change, Selection, Snapshot
+from crg_ci.repo.output import encode_path, parse_raw, parse_tree
+from crg_ci.repo.revisions import Revisions
+from crg_ci.repo.skips import Rules
+from crg_ci.repo.snapshot import TreeSnapshot
+from crg_ci.repo.store import ObjectStore
+from crg_ci.repo.trees import Trees
+from crg_ci.report import SkippedFile
+
+# Each of these would have git start a program of the user's.
+_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}")
+
+
+class Repository:
+    """Close it, or use it in a `with` block: it keeps git processes and a temporary folder."""
+
+    def __init__(self, location: Location) -> None:
+        self._location = location
+        self.bare = location.work_tree is None
+        self.root = location.work_tree or location.git_dir
+        self.name = self.root.name.removesuffix(".git") or self.root.parent.name
+        self.git = Git(self.root, location.env, _SETTINGS)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(locate(path))
+
+    def read_change(
+        self, selection: Selection, *, exclude: Sequence[str] = (), include: Sequence[str] = ()
+    ) -> Change:
+        rules = Rules(exclude, include)
+        span = self._revisions.span(selection)
+        before = TreeSnapshot(self._trees, rules, span.before)
+        if span.after:
+            listed = self.git.run("diff-tree", "-r", *uncommitted.RAW, span.before, span.after, "--")
+            differences, waiver = uncommitted.Differences(parse_raw(listed).deltas, {}), None
+            after = TreeSnapshot(self._trees, rules, span.after)
+        else:
+            differences = self._uncommitted(span.before, rules, selection.worktree)
+            waiver = uncommitted.gate_waiver(self._location, differences)
+            after = TreeSnapshot(self._trees, rules, span.before, differences.deltas)
+            after.withheld.update(differences.unread)
+        comparison = Comparison(self._trees, rules, before, after)
+        files = comparison.files(differences.deltas)
+        reasons = comparison.skipped | differences.unread
+        skipped = tuple(SkippedFile(path, reasons[path]) for path in sorted(reasons, key=encode_path))
+        return Change(span.info, tuple(files), skipped, before, after, waiver)
+
+    def snapshot(
+        self, rev: str | None = None, *, exclude: Sequence[str] = (), include: Sequence[str] = ()
+    ) -> Snapshot:
+        """Without `rev`, the index, or HEAD in a bare repository."""
+        rules = Rules(exclude, include)
+        if rev is not None:
+            return TreeSnapshot(self._trees, rules, self._revisions.resolve(rev, "tree"))
+        head = self._revisions.head() or self._trees.store.empty_tree
+        edits = [] if self.bare else uncommitted.staged(self.git, head).deltas
+        return TreeSnapshot(self._trees, rules, head, edits)
+
+    def read_config_file(self, name: str) -> bytes | None:
+        """From the top of the work tree, or from HEAD in a bare repository."""
+        if self.bare:
+            head = self._revisions.head()
+            entry = parse_tree(self.git.run("ls-tree", "-z", head, "--", name)).get(name) if head else None
+            if not entry or not entry.mode.startswith("100"):
+                return None
+            self._trees.require([entry])
+            return self._trees.store.read(entry.oid)
+        try:
+            return (self.root / name).read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise RepositoryError(f"Can't read {name}: {error.strerror}.") from None
+
+    def _uncommitted(self, base: str, rules: Rules, worktree: bool) -> uncommitted.Differences:
+        if self.bare:
+            message = "A bare repository has no index or work tree to measure."
+            raise UsageError(message, "Name a change with --commit or --base.")
+        if worktree:
+            return uncommitted.in_work_tree(self.git, base, self._location, self._trees.store, rules)
+        return uncommitted.staged(self.git, base)
+
+    @cached_property
+    def _trees(self) -> Trees:
+        return Trees(self.git, ObjectStore(self._location))
+
+    @property
+    def _revisions(self) -> Revisions:
+        return Revisions(self.git, self._trees.store)
+
+    def close(self) -> None:
+        if trees := vars(self).pop("_trees", None):
+            trees.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

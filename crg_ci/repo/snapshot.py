@@ -1,0 +1,96 @@
+"""A snapshot is a tree with some files replaced. The index and the work tree are HEAD's, with their edits."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from crg_ci.repo.attributes import Attributes
+from crg_ci.repo.model import Blob
+from crg_ci.repo.output import SUBMODULE, SYMLINK, Delta, Entry, encode_path
+from crg_ci.repo.search import GREP_WORDS, Words, grep
+from crg_ci.repo.skips import Rules
+from crg_ci.repo.trees import Trees
+from crg_ci.text import plural
+
+
+class TreeSnapshot:
+    def __init__(self, trees: Trees, rules: Rules, tree: str, edits: Sequence[Delta] = ()) -> None:
+        self._trees, self._store, self._rules = trees, trees.store, rules
+        self._tree, self._edits = tree, edits
+        self._missing: set[str] = set()
+        self.withheld: set[str] = set()
+        """Paths that the change skips, perhaps for a reason that only its other side shows."""
+
+    @cached_property
+    def _listing(self) -> dict[str, Entry]:
+        listing = self._trees.listing(self._tree)
+        if not self._edits:
+            return listing
+        edited = listing | {delta.path: delta.new for delta in self._edits}
+        if any(delta.old is None for delta in self._edits):
+            edited = {path: edited[path] for path in sorted(edited, key=encode_path)}
+        return {path: entry for path, entry in edited.items() if entry}
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return self._trees.attributes(self._listing)
+
+    def paths(self) -> Collection[str]:
+        return self._listing.keys()
+
+    def read(self, path: str) -> Blob | None:
+        return next((blob for _, blob in self.read_many([path])), None)
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, Blob]]:
+        for entry, data in self._store.read_files(self._worth_loading(paths)):
+            if not self._rules.by_content(entry.path, data):
+                yield entry.path, Blob(entry.oid, data)
+
+    def files_naming(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
+        wanted, endings = set(filter(None, words)), tuple({suffix.lower() for suffix in suffixes})
+        if not wanted or not endings:
+            return []
+        paths = [path for path in self._listing if path.lower().endswith(endings)]
+        if len(wanted) <= GREP_WORDS and self._can_grep(endings):
+            hits = grep(self._store.git, self._tree, wanted, endings) | {delta.path for delta in self._edits}
+            paths = [path for path in paths if path in hits]
+        matcher = Words(wanted)
+        return sorted(
+            entry.path
+            for entry, data in self._store.read_files(self._worth_loading(paths))
+            if matcher.found_in(data) and not self._rules.by_content(entry.path, data)
+        )
+
+    def warnings(self) -> list[str]:
+        if not self._missing:
+            return []
+        lacking = plural(len(self._missing), "file")
+        return [f"This clone lacks the contents of {lacking}, so references from there are not found."]
+
+    def path_reasons(self, entries: Sequence[Entry]) -> dict[str, str]:
+        """Why files are skipped, for those where the path tells."""
+        marks = self.attributes.skip_reasons(entry.path for entry in entries) if entries else {}
+        reasons = {entry.path: self._rules.by_path(entry, marks.get(entry.path, ())) for entry in entries}
+        return {path: reason for path, reason in reasons.items() if reason}
+
+    def _worth_loading(self, paths: Iterable[str]) -> list[Entry]:
+        entries = [
+            self._listing[path] for path in paths if path in self._listing and path not in self.withheld
+        ]
+        ruled_out = self.path_reasons(entries)
+        entries = [entry for entry in entries if entry.path not in ruled_out]
+        sizes = self._store.sizes(entries)
+        self._missing.update(entry.path for entry in entries if entry.oid not in sizes)
+        return [
+            entry
+            for entry in entries
+            if entry.oid in sizes and not self._rules.by_size(entry.path, sizes[entry.oid])
+        ]
+
+    def _can_grep(self, endings: tuple[str, ...]) -> bool:
+        """git grep loads every blob that it is given, however large, and stumbles on a missing one."""
+        listing = self._trees.listing(self._tree)
+        entries = [entry for path, entry in listing.items() if path.lower().endswith(endings)]
+        sizes = self._store.sizes(entries)
+        return all(
+            entry.mode not in (SYMLINK, SUBMODULE) or self._rules.by_path(entry) for entry in entries
+        ) and all(entry.oid in sizes and not self._rules.by_size("", sizes[entry.oid]) for entry in entries)

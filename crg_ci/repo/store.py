@@ -1,0 +1,147 @@
+"""The repository's objects, seen through a temporary repository that borrows them and nothing else.
+
+There git reads no config, no checkout and no `info/attributes`, so it answers the same on any machine.
+It knows no remote, so it never fetches by itself, and what it writes stays out of the user's repository.
+"""
+
+import hashlib
+import os
+import tempfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo.git import Git, Server
+from crg_ci.repo.locate import Location
+from crg_ci.repo.output import SUBMODULE, Entry, encode_path, read_header, read_object
+
+_REMEMBERED_SIZES = 200_000
+_BLOBS_AT_ONCE = 32
+
+
+class ObjectStore:
+    def __init__(self, location: Location) -> None:
+        self._algorithm = location.object_format
+        try:
+            self._temporary = tempfile.TemporaryDirectory(prefix="crg-ci-", ignore_cleanup_errors=True)
+            self.folder = Path(self._temporary.name).absolute()
+            self._lay_out()
+        except OSError as error:
+            raise _no_room(error) from None
+        quoted = str(location.objects).replace("\\", "\\\\").replace('"', '\\"')
+        borrowed = [f'"{quoted}"', location.env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "")]
+        self.redirect = {
+            "GIT_OBJECT_DIRECTORY": str(self.folder / "objects"),
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(filter(None, borrowed)),
+        }
+        """Makes a git command in the user's repository write its objects here."""
+        self.git = Git(self.folder / "empty", self._environment(), _SETTINGS)
+        self.empty_tree = hashlib.new(self._algorithm, b"tree 0\0").hexdigest()
+        self._headers = Server(self.git, "cat-file", "--batch-check")
+        self._contents = Server(self.git, "cat-file", "--batch")
+        self._sizes: dict[str, int] = {}
+        self._trees: set[Path] = set()
+
+    def _lay_out(self) -> None:
+        for name in ("objects", "refs", "empty"):
+            (self.folder / name).mkdir()
+        (self.folder / "HEAD").write_bytes(b"ref: refs/heads/none\n")
+        config = f"[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = {self._algorithm}\n"
+        (self.folder / "config").write_bytes(config.encode())
+
+    def _environment(self) -> dict[str, str]:
+        return {
+            **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+            **self.redirect,
+            "GIT_DIR": str(self.folder),
+            "GIT_WORK_TREE": str(self.folder / "empty"),
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_ATTR_NOSYSTEM": "1",
+            "GIT_FLUSH": "1",
+            "LC_ALL": "C",
+        }
+
+    def peel(self, oid: str, kind: str) -> str | None:
+        """The commit or tree that an object leads to, if it is here."""
+        header = self._headers.ask([f"{oid}^{{{kind}}}\n".encode()], read_header)[0]
+        return header[0] if header else None
+
+    def sizes(self, entries: Iterable[Entry]) -> dict[str, int]:
+        """By id, without loading anything. A blob that is missing is left out."""
+        if len(self._sizes) > _REMEMBERED_SIZES:
+            self._sizes = {}
+        known, oids = self._sizes, {entry.oid: entry.mode for entry in entries}
+        known.update((oid, 0) for oid, mode in oids.items() if mode == SUBMODULE)
+        requests = [f"{oid}\n".encode() for oid in oids if oid not in known]
+        known.update(filter(None, self._headers.ask(requests, read_header)))
+        return {oid: known[oid] for oid in oids if oid in known}
+
+    def read(self, oid: str) -> bytes | None:
+        return self._contents.ask([f"{oid}\n".encode()], read_object)[0]
+
+    def read_files(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, bytes]]:
+        """Streams files that `sizes` has found. A submodule reads as the line that a patch gives it."""
+        for start in range(0, len(entries), _BLOBS_AT_ONCE):
+            batch = entries[start : start + _BLOBS_AT_ONCE]
+            replies = self._contents.ask([f"{entry.oid}\n".encode() for entry in batch], read_object)
+            for entry, data in zip(batch, replies, strict=True):
+                if entry.mode == SUBMODULE:
+                    data = f"Subproject commit {entry.oid}\n".encode()
+                if data is None:
+                    raise RepositoryError(f"git can't read blob {entry.oid}.", "Check with `git fsck`.")
+                yield entry, data
+
+    def write_tree(self, entries: Iterable[Entry]) -> str:
+        """A tree of just these files. It lasts until `drop_trees`."""
+        folders: dict[bytes, list[tuple[bytes, bytes]]] = defaultdict(list, {b"": []})
+        for entry in entries:
+            folder, _, name = encode_path(entry.path).rpartition(b"/")
+            folders[folder].append((name, _tree_row(entry.mode, name, entry.oid)))
+            while folder := folder.rpartition(b"/")[0]:
+                folders.setdefault(folder, [])
+        for folder in sorted(folders, reverse=True):  # children before their parents, and the root last
+            oid = self._write_tree_object(b"".join(row for _, row in sorted(folders[folder])))
+            parent, _, name = folder.rpartition(b"/")
+            folders[parent].append((name + b"/", _tree_row("40000", name, oid)))
+        return oid
+
+    def _write_tree_object(self, rows: bytes) -> str:
+        data = b"tree %d\0%b" % (len(rows), rows)
+        oid = hashlib.new(self._algorithm, data).hexdigest()
+        path = self.folder / "objects" / oid[:2] / oid[2:]
+        if path not in self._trees:
+            try:
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(zlib.compress(data, 1))
+            except OSError as error:
+                raise _no_room(error) from None
+            self._trees.add(path)
+        return oid
+
+    def drop_trees(self) -> None:
+        while self._trees:
+            self._trees.pop().unlink()
+
+    def close(self) -> None:
+        self._headers.close()
+        self._contents.close()
+        self._temporary.cleanup()
+
+
+_SETTINGS = (
+    f"core.attributesFile={os.devnull}",
+    # Nothing is checked out, so names that a file system would refuse do no harm.
+    "core.protectNTFS=false",
+    "core.protectHFS=false",
+)
+
+
+def _tree_row(mode: str, name: bytes, oid: str) -> bytes:
+    return b"%b %b\0%b" % (mode.encode(), name, bytes.fromhex(oid))
+
+
+def _no_room(error: OSError) -> RepositoryError:
+    return RepositoryError(f"Can't write temporary files: {error}.", "Set TMPDIR to a writable folder.")

@@ -1,0 +1,86 @@
+"""What snapshots of one repository share: listings, attributes, and blobs that have yet to be fetched."""
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo.attributes import Attributes
+from crg_ci.repo.git import Git
+from crg_ci.repo.output import SUBMODULE, SYMLINK, Entry, parse_tree
+from crg_ci.repo.store import ObjectStore
+from crg_ci.text import decode, plural, printable
+
+_LIVE_ATTRIBUTE_SETS = 4
+_FETCH_SECONDS = 600
+
+
+class Trees:
+    def __init__(self, git: Git, store: ObjectStore) -> None:
+        self._git = git
+        self.store = store
+        self._attributes: dict[tuple[Entry, ...], Attributes] = {}
+        self.listing = lru_cache(maxsize=2)(self._list)
+
+    def _list(self, tree: str) -> dict[str, Entry]:
+        return parse_tree(self._git.run("ls-tree", "-r", "-z", "--full-tree", tree))
+
+    def attributes(self, listing: dict[str, Entry]) -> Attributes:
+        named = [listing[path] for path in listing if path.endswith(".gitattributes")]
+        files = tuple(
+            entry
+            for entry in named
+            if entry.path.rpartition("/")[2] == ".gitattributes" and entry.mode not in (SYMLINK, SUBMODULE)
+        )
+        if files not in self._attributes:
+            if len(self._attributes) == _LIVE_ATTRIBUTE_SETS:
+                self._attributes.pop(next(iter(self._attributes))).close()
+            self.require(files)
+            self._attributes[files] = Attributes(self.store, files)
+        return self._attributes[files]
+
+    def require(self, entries: Collection[Entry]) -> dict[str, int]:
+        """Sizes by id. What a partial clone lacks is fetched in one go, into the temporary store."""
+        sizes = self.store.sizes(entries)
+        missing = {entry.oid: entry.path for entry in entries if entry.oid not in sizes}
+        if missing:
+            self._fetch(missing)
+            sizes = self.store.sizes(entries)
+        for oid, path in missing.items():
+            if oid not in sizes:
+                message = f"The repository lacks the contents of {printable(path)} (blob {oid})."
+                raise RepositoryError(message, "Check it with `git fsck`.")
+        return sizes
+
+    def _fetch(self, oids: Collection[str]) -> None:
+        request = "".join(f"{oid}\n" for oid in oids).encode()
+        failure = None
+        for remote in self._promisors():
+            try:
+                self._git.run(
+                    *("-c", "fetch.negotiationAlgorithm=noop", "-c", "fetch.writeCommitGraph=false"),
+                    *("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc"),
+                    *("--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote),
+                    input=request,
+                    env=self.store.redirect,
+                    timeout=_FETCH_SECONDS,
+                )
+                return
+            except RepositoryError as error:
+                failure = error
+        if failure:
+            lack = f"This partial clone lacks {plural(len(oids), 'blob')} that the change needs"
+            raise RepositoryError(f"{lack}, and fetching failed.", failure.message)
+
+    def _promisors(self) -> Iterable[str]:
+        pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        for setting in decode(self._git.run("config", "-z", "--get-regexp", pattern, ok=(0, 1))).split("\0"):
+            key, _, value = setting.partition("\n")
+            if key == "extensions.partialclone":
+                yield value
+            elif key and value != "false":
+                yield key.removeprefix("remote.").removesuffix(".promisor")
+
+    def close(self) -> None:
+        for attributes in self._attributes.values():
+            attributes.close()
+        self.store.close()
