@@ -1,0 +1,136 @@
+name: crg-ci
+description: Count what a pull request costs an LLM to review, comment with the result, and gate on it.
+branding:
+  icon: git-pull-request
+  color: green
+
+inputs:
+  github-token:
+    description: Posts the comment, and fetches the commits that the checkout lacks.
+    default: ${{ github.token }}
+  min-savings:
+    description: Fail when the graph context saves a smaller percentage. Empty leaves the config file's value.
+    default: ""
+  baseline:
+    description: What savings are measured against, naive or diff. Empty leaves the config file's value.
+    default: ""
+  max-tokens:
+    description: Fail when the graph context is larger. Empty leaves the config file's value.
+    default: ""
+  tokenizer:
+    description: >-
+      approx, chars4, a tiktoken encoding or model name, hf:MODEL, or a tokenizer.json.
+      Empty leaves the config file's value.
+    default: ""
+  exclude:
+    description: Paths to skip, one gitignore-style pattern a line. Empty leaves the config file's value.
+    default: ""
+  comment:
+    description: When to comment on the pull request, one of always, on-failure and never.
+    default: always
+  comment-key:
+    description: Keeps a separate comment under this name, for several runs on one pull request.
+    default: ""
+  working-directory:
+    description: Where the repository is checked out.
+    default: .
+  args:
+    description: More flags of `crg-ci check`, quoted as for a shell.
+    default: ""
+  from-report:
+    description: A saved JSON report to post from a workflow_run workflow, in place of measuring.
+    default: ""
+
+outputs:
+  naive-tokens:
+    description: Tokens in the changed files, whole.
+    value: ${{ steps.measure.outputs.naive-tokens }}
+  diff-tokens:
+    description: Tokens in the patch.
+    value: ${{ steps.measure.outputs.diff-tokens }}
+  graph-tokens:
+    description: Tokens in the graph context.
+    value: ${{ steps.measure.outputs.graph-tokens }}
+  saved-tokens:
+    description: Tokens saved against the baseline. Empty when there was nothing to measure.
+    value: ${{ steps.measure.outputs.saved-tokens }}
+  saved-percent:
+    description: The same as a whole percentage.
+    value: ${{ steps.measure.outputs.saved-percent }}
+  gate:
+    description: One of off, passed, failed and skipped.
+    value: ${{ steps.measure.outputs.gate }}
+  report-file:
+    description: The path of the JSON report.
+    value: ${{ steps.measure.outputs.report-file }}
+  context-file:
+    description: The path of the graph context, ready for an LLM reviewer.
+    value: ${{ steps.measure.outputs.context-file }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    # Without -I, Python would import the repository's own venv.py, pip.py or click.py.
+    - id: install
+      name: Install crg-ci
+      shell: bash
+      env:
+        CRG_CI_PYTHON: ${{ steps.python.outputs.python-path }}
+        CRG_CI_INPUT_TOKENIZER: ${{ inputs.tokenizer }}
+      run: |
+        venv="$RUNNER_TEMP/crg-ci-venv"
+        python="$venv/bin/python"
+        if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
+        case "$CRG_CI_INPUT_TOKENIZER" in hf:* | *.json) extra="[hf]" ;; *) extra="" ;; esac
+        if [ ! -e "$python" ]; then "$CRG_CI_PYTHON" -I -m venv "$venv"; fi
+        cd "$GITHUB_ACTION_PATH"
+        "$python" -I -m pip install --quiet --disable-pip-version-check --no-input ".$extra"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    # Only the measuring step learns which tokenizer is in force, so this takes the newest cache by prefix.
+    - id: restore
+      name: Restore tokenizer vocabularies
+      if: env.TIKTOKEN_CACHE_DIR == '' && inputs.from-report == ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/crg-ci-vocabulary
+        key: crg-ci-vocabulary
+        restore-keys: crg-ci-vocabulary-
+
+    - id: measure
+      name: Measure, publish and gate
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        CRG_CI_PYTHON: ${{ steps.install.outputs.python }}
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+        CRG_CI_INPUT_MIN_SAVINGS: ${{ inputs.min-savings }}
+        CRG_CI_INPUT_BASELINE: ${{ inputs.baseline }}
+        CRG_CI_INPUT_MAX_TOKENS: ${{ inputs.max-tokens }}
+        CRG_CI_INPUT_TOKENIZER: ${{ inputs.tokenizer }}
+        CRG_CI_INPUT_EXCLUDE: ${{ inputs.exclude }}
+        CRG_CI_INPUT_COMMENT: ${{ inputs.comment }}
+        CRG_CI_INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        CRG_CI_INPUT_ARGS: ${{ inputs.args }}
+        CRG_CI_INPUT_FROM_REPORT: ${{ inputs.from-report }}
+      run: |
+        export TIKTOKEN_CACHE_DIR="${TIKTOKEN_CACHE_DIR:-$RUNNER_TEMP/crg-ci-vocabulary}"
+        "$CRG_CI_PYTHON" -I -X utf8 -m crg_ci github
+
+    # A step of its own, because actions/cache saves nothing in a job whose gate failed.
+    - name: Save tokenizer vocabularies
+      if: >-
+        !cancelled() && steps.restore.outcome == 'success' && steps.measure.outputs.vocabulary-key != ''
+        && steps.measure.outputs.vocabulary-key != steps.restore.outputs.cache-matched-key
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/crg-ci-vocabulary
+        key: ${{ steps.measure.outputs.vocabulary-key }}

@@ -1,0 +1,68 @@
+"""The job's log, where the runner obeys `::command::` at a line's start and `##[command]` anywhere."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from crg_ci.errors import CrgError
+from crg_ci.report import Report
+from crg_ci.text import printable
+
+Level = Literal["error", "warning", "notice"]
+
+# GitHub shows no more of one level from a step.
+_ANNOTATIONS_SHOWN = 10
+
+
+def annotate(level: Level, message: str, *, title: str = "crg-ci", **place: str | int) -> None:
+    properties = ",".join(
+        f"{name}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in {**place, "title": title}.items()
+    )
+    _write(f"::{level} {properties}::{_escape(message)}")
+
+
+def annotate_report(report: Report, *, breakage_fails: bool) -> None:
+    if report.gate.status == "failed":
+        annotate("error", " ".join(report.gate.reasons), title="crg-ci: gate failed")
+    breakage = [finding for finding in report.findings if finding.is_breakage]
+    others = [finding for finding in report.findings if not finding.is_breakage]
+    for finding in breakage[:_ANNOTATIONS_SHOWN] + others[:_ANNOTATIONS_SHOWN]:
+        level: Level = "notice" if not finding.is_breakage else "error" if breakage_fails else "warning"
+        annotate(
+            level, finding.message, title=f"crg-ci: {finding.kind}", file=finding.path, line=finding.line
+        )
+
+
+@contextmanager
+def commands_stopped() -> Iterator[None]:
+    """For printing text that comes from the repository."""
+    token = secrets.token_hex(16)
+    _write(f"::stop-commands::{token}")
+    try:
+        yield
+    finally:
+        _write(f"::{token}::")
+
+
+@contextmanager
+def errors_annotated() -> Iterator[None]:
+    """An error goes on to stderr, which the runner reads too, and which may quote a config file or git."""
+    try:
+        yield
+    except CrgError as error:
+        annotate("error", str(error))
+        raise type(error)(_inert(error.message), _inert(error.hint)) from error
+
+
+def _inert(text: str) -> str:
+    return printable(text.replace("\n", " ")).replace("##[", "## [")
+
+
+def _escape(text: str) -> str:
+    return _inert(text).replace("%", "%25")
+
+
+def _write(line: str) -> None:
+    print(line, flush=True)

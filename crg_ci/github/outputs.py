@@ -1,0 +1,39 @@
+"""What later steps get: the counts, the verdict, and the report and context as files."""
+
+import hashlib
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from crg_ci.options import Options
+from crg_ci.render import json
+from crg_ci.report import Report
+
+
+def write_outputs(report: Report, context: str, options: Options, env: Mapping[str, str]) -> None:
+    if not env.get("GITHUB_OUTPUT"):
+        return
+    folder = Path(tempfile.mkdtemp(prefix="crg-ci-", dir=env.get("RUNNER_TEMP") or None))
+    report_file = folder / "report.json"
+    context_file = folder / ("context.json" if options.context_format == "json" else "context.txt")
+    report_file.write_bytes(json.render(report).encode())
+    context_file.write_bytes(context.encode())
+
+    saving = getattr(report.savings, options.baseline)
+    outputs = {
+        **{f"{name}-tokens": count for name, count in report.tokens._asdict().items()},
+        "saved-tokens": saving.saved_tokens if saving else "",
+        "saved-percent": saving.saved_percent if saving else "",
+        "gate": report.gate.status,
+        "report-file": report_file,
+        "context-file": context_file,
+        "vocabulary-key": _vocabulary_key(env.get("TIKTOKEN_CACHE_DIR")),
+    }
+    with open(env["GITHUB_OUTPUT"], "a", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{name}={value}\n" for name, value in outputs.items())
+
+
+def _vocabulary_key(folder: str | None) -> str:
+    """Names the set of vocabularies at hand, since a config file may choose them. Empty for none."""
+    names = sorted(path.name for path in Path(folder).glob("*")) if folder else []
+    return f"crg-ci-vocabulary-{hashlib.sha256(repr(names).encode()).hexdigest()[:16]}" if names else ""
