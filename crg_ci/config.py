@@ -67,16 +67,10 @@ def load_options(
 
 
 def select_change(commit: str | None, base: str | None, head: str | None, worktree: bool) -> Selection:
+    """An empty name, as from an unset shell variable, must not pass for the staged change."""
     for flag, ref in (("--commit", commit), ("--base", base), ("--head", head)):
         if ref is not None and not (isinstance(ref, str) and ref):
             raise UsageError(f"{flag} needs the name of a commit, not {_shown(ref)}.")
-    named = [
-        flag for flag, value in (("--commit", commit), ("--base", base), ("--worktree", worktree)) if value
-    ]
-    if len(named) > 1:
-        raise UsageError(f"{' and '.join(named)} name different changes.", "Give one of them.")
-    if head and not base:
-        raise UsageError("--head needs --base.", "For a single commit, use --commit.")
     return Selection(commit, base, head, worktree)
 
 
@@ -133,7 +127,7 @@ def _checked(table: Mapping[str, object], spell: Callable[[str], str], where: st
     settings = {}
     for key, value in table.items():
         if key not in fields:
-            raise UsageError(f"{where}there is no setting {_shown(key)}.", _nearest(key, fields))
+            raise UsageError(f"{where}there is no setting {_shown(key)}.", _nearest(_shown(key), fields))
         settings[fields[key]] = _checked_value(fields[key], value, where + key)
     if settings.get("verify_with"):
         settings.setdefault("verify", True)
@@ -155,7 +149,7 @@ def _checked_value(name: str, value: object, label: str) -> object:
             raise refuse(f"a {'whole ' if whole else ''}number from {low} to {high:,}")
         return int(value) if whole else float(value)
     if name in CHOICES and value not in CHOICES[name]:
-        raise refuse(f"one of {', '.join(CHOICES[name])}", _nearest(str(value), CHOICES[name]))
+        raise refuse(f"one of {', '.join(CHOICES[name])}", _nearest(_shown(value), CHOICES[name]))
     if name in SWITCHES:
         if not isinstance(value, bool):
             raise refuse("true or false")
@@ -174,10 +168,13 @@ def _checked_value(name: str, value: object, label: str) -> object:
 def _nearest(word: str, valid: Collection[str]) -> str:
     from difflib import get_close_matches
 
-    return f"The nearest is {get_close_matches(word[:100].lower(), valid, n=1, cutoff=0)[0]}."
+    return f"The nearest is {get_close_matches(word.lower(), valid, n=1, cutoff=0)[0]}."
 
 
 def _shown(value: object) -> str:
     import reprlib
 
-    return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)
+    try:
+        return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)
+    except ValueError:
+        return "a number too long to print"

@@ -56,7 +56,7 @@ def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
         return _PASSED
 
     def excess(file: FileReport) -> float:
-        return file.tokens.graph - baseline_of(file) * (1 - minimum / 100)
+        return file.tokens.graph - baseline_of(file) * (100 - minimum) / 100
 
     # Searched, not derived, so that it agrees with the displayed percentage's rounding.
     allowed = bisect_left(range(graph), True, key=lambda size: _saved_percent(baseline, size) < minimum) - 1

@@ -33,12 +33,14 @@ _PART_NAME = re.compile(r"crg-ci-part-[0-9]{3,}\.(txt|json)")
 @click.option(
     "--split",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False),
     help="Write parts that each fit --budget into DIR, and print their paths.",
 )
 @click.option("--symbol", metavar="PATH::NAME", help="Print the body of one definition.")
-def command(split: Path | None, symbol: str | None, **flags: Any) -> None:
+def command(split: str | None, symbol: str | None, **flags: Any) -> None:
     """Print the review context, which the graph count counts. With no change named, the staged one."""
+    if split == "":
+        raise UsageError("--split needs the name of a folder.")
     if split is not None and symbol is not None:
         raise UsageError("--split and --symbol don't go together.", "Give one of them.")
     with shared.open_repository(flags) as repository:
@@ -60,7 +62,7 @@ def command(split: Path | None, symbol: str | None, **flags: Any) -> None:
             _warn(review, review.context.warnings)
             shared.write_output(review.context.text if review.change.files else "")
         else:
-            _split(review, pipeline, split)
+            _split(review, pipeline, Path(split))
 
 
 def _split(review: Review, pipeline: Pipeline, folder: Path) -> None:

@@ -46,7 +46,10 @@ def _run(args: list[str]) -> int:
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
-        raise UsageError(error.format_message(), f"`{program} --help` lists the options.") from error
+        hint = f"`{program} --help` lists the options."
+        if name is None and set(args) & set(COMMANDS):
+            hint = f"A command goes before its options. {hint}"
+        raise UsageError(error.format_message(), hint) from error
 
 
 def _take_command(args: list[str]) -> tuple[str | None, list[str]]:

@@ -17,13 +17,21 @@ def write_output(text: str) -> None:
 
 def write_styled(lines: Sequence[Line]) -> None:
     """In the console's own encoding, and in colour where someone is looking."""
-    if not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
-        _write(sys.stdout, plain_text(lines).encode(sys.stdout.encoding))
-        return
+    wants_colour = sys.stdout.isatty() or os.environ.get("FORCE_COLOR")
+    text = _coloured_text(lines) if wants_colour else plain_text(lines)
+    _write(sys.stdout, text.encode(sys.stdout.encoding))
+
+
+def _coloured_text(lines: Sequence[Line]) -> str:
     from rich.console import Console
     from rich.text import Text
 
-    Console().print(Text("\n").join(Text.assemble(*line) for line in lines), soft_wrap=True)
+    console = Console()
+    if console.legacy_windows:
+        return plain_text(lines)
+    with console.capture() as capture:
+        console.print(Text("\n").join(Text.assemble(*line) for line in lines), soft_wrap=True)
+    return capture.get()
 
 
 def note(message: str, hint: str = "") -> None:
@@ -46,7 +54,9 @@ def discard(stream: TextIO) -> None:
 def _write(stream: TextIO, data: bytes) -> None:
     try:
         stream.flush()
-        stream.buffer.write(data)
+        # An unbuffered stream may take less than it is given.
+        while data:
+            data = data[stream.buffer.write(data) :]
         stream.buffer.flush()
     except OSError as error:
         discard(stream)

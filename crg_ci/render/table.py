@@ -8,9 +8,9 @@ from crg_ci.report import Counts, Report, Savings, Verification
 from crg_ci.text import plural
 
 _FILES = 5
-_FINDINGS = 4
+_FINDINGS = 3
 _SKIPS = 3
-_WARNINGS = 4
+_WARNINGS = 3
 _LONGEST_BAR = 24
 _LABEL = 9
 

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from crg_ci.render.table import render
+from crg_ci.report import Finding, Gate, SkippedFile, TokenizerInfo
+from tests.render.reports import file, huge, report, saturated, with_extras
+
+
+def row(text, label):
+    return next(line for line in text.splitlines() if line.startswith(label))
+
+
+def test_shows_three_counts_with_bars_savings_and_fit():
+    text = render(report(file(naive=90_000)))
+    assert row(text, "naive").split() == ["naive", "~90,000", "█" * 24, "99%", "saved", "(150.0x)", "medium"]
+    assert row(text, "diff").split() == ["diff", "~700", "▏", "14%", "saved", "(1.2x)", "low"]
+    assert "3 of 4 shown (75%)" in row(text, "callers")
+    assert "changed 500, callers 100" in text
+
+
+def test_only_estimates_are_labelled_as_estimates():
+    exact = render(report(file(), tokenizer=TokenizerInfo("o200k_base", False)))
+    assert "counted with o200k_base" in exact and "~" not in exact
+    assert "estimated with approx" in render(report(file()))
+
+
+def test_a_context_larger_than_its_baseline_is_shown_as_larger():
+    assert "50% larger (0.7x)" in row(render(report(file(diff=400))), "diff")
+
+
+def test_an_empty_file_has_no_baseline():
+    assert "no baseline" in row(render(report(file(naive=0))), "naive")
+
+
+def test_cost_and_exact_counts():
+    text = render(with_extras(report(file())))
+    assert row(text, "naive").endswith("$0.0270")
+    assert "$3 a million tokens" in text
+    assert ["naive", "9,000", "7,200", "+25.0%"] in [line.split()[:4] for line in text.splitlines()]
+
+
+def test_warnings_stand_beside_the_verdict():
+    text = render(report(file(), warnings=("a.py has syntax errors.",), gate=Gate("passed", ())))
+    assert text.splitlines()[-2:] == ["warning: a.py has syntax errors.", "Gate passed."]
+
+
+def test_breakage_is_never_crowded_out_by_other_findings():
+    findings = [Finding("untested", "a.py", line, "No test.") for line in range(9)]
+    findings.append(Finding("stale-import", "b.py", 2, "Gone."))
+    text = render(report(file(), findings=tuple(findings)))
+    assert "stale-import b.py:2: Gone." in text and "7 more findings" in text
+
+
+def test_three_thousand_files_fit_one_screen():
+    lines = render(huge()).splitlines()
+    assert len(lines) <= 45
+    assert max(map(cell_len, lines)) <= 76
+    assert "module_2999.py" in lines[lines.index(row("\n".join(lines), "costliest")) + 1]
+    assert any(line.startswith("2,995 more files") for line in lines)
+    assert lines[-1] == "Gate FAILED. The context is too large."
+
+
+def test_nothing_but_skipped_files():
+    text = render(report(skipped=(SkippedFile("uv.lock", "lock file"),)))
+    assert "uv.lock (lock file)" in text and "--include" in text
+
+
+@pytest.mark.parametrize("path", ["app/[slug]/page.tsx", "a[/b].py", ":smile:.py", "[red]x.py"])
+def test_paths_are_never_markup(path):
+    assert row(render(report(file(path))), path)
+
+
+def test_a_cp1252_console_gets_ascii_bars_and_escaped_names():
+    text = render(report(file("café/日本.py")), "cp1252")
+    assert "#" * 24 in text
+    assert b"caf\xe9/\\u65e5\\u672c.py" in text.encode("cp1252")
+
+
+@given(
+    st.text(st.characters() | st.sampled_from("\x1b\n\udcff日 "), max_size=200),
+    st.sampled_from(["utf-8", "cp1252", "ascii"]),
+)
+def test_any_text_is_printable_and_fits(text, encoding):
+    hostile = saturated(text)._replace(files=(file(text),), findings=(Finding("untested", text, 1, text),))
+    for line in render(hostile, encoding).encode(encoding).decode(encoding).split("\n"):
+        assert line.isprintable() and cell_len(line) <= 76
