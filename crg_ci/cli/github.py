@@ -17,7 +17,7 @@ from crg_ci.github.outputs import write_outputs
 from crg_ci.github.saved import load_report
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Selection
-from crg_ci.repo.fetch import credentials
+from crg_ci.repo.fetch import authenticate
 from crg_ci.report import Report
 
 
@@ -55,9 +55,8 @@ def command(**flags: Any) -> int:
 
 
 def _measure(job: Job, flags: dict[str, Any]) -> int:
-    # For every git process, because a partial clone fetches files while they are read.
-    os.environ.update(credentials(job.server_url, job.token, os.environ))
     with shared.open_repository(flags) as repository:
+        authenticate(repository, job.server_url, job.token)
         options = shared.read_options(repository, flags)
         selection = select_change(flags["commit"], flags["base"], flags["head"], flags["worktree"])
         if selection == Selection():

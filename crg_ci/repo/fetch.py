@@ -3,7 +3,6 @@
 import base64
 import re
 import time
-from collections.abc import Mapping
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo.repository import Repository
@@ -18,18 +17,23 @@ def is_commit_id(text: str) -> bool:
     return re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text) is not None
 
 
-def credentials(server_url: str, token: str, env: Mapping[str, str]) -> dict[str, str]:
-    """Variables that make git send the token to that server alone, and keep it off command line and disk."""
-    variables = {"GIT_TERMINAL_PROMPT": "0"}
-    if server_url and token:
-        secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-        # The empty value drops the header that the checkout may have stored: GitHub refuses two.
-        headers = ("", f"Authorization: Basic {secret}")
-        for index, header in enumerate(headers, int(env.get("GIT_CONFIG_COUNT") or 0)):
-            variables[f"GIT_CONFIG_KEY_{index}"] = f"http.{server_url}/.extraheader"
-            variables[f"GIT_CONFIG_VALUE_{index}"] = header
-            variables["GIT_CONFIG_COUNT"] = str(index + 1)
-    return variables
+def authenticate(repository: Repository, server_url: str, token: str) -> None:
+    """Every later fetch, a partial clone's included, sends the token to that server and to no other.
+
+    It travels in git's environment: never on a command line, never on disk.
+    """
+    env = repository.git.env
+    env["GIT_TERMINAL_PROMPT"] = "0"
+    if not (server_url and token):
+        return
+    stored = repository.git.run("config", "--get-urlmatch", "http.extraheader", server_url, ok=(0, 1, 128))
+    if stored.lower().startswith(b"authorization:"):
+        return  # The checkout kept its own credentials, and GitHub refuses a request with two.
+    secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    index = int(env.get("GIT_CONFIG_COUNT") or 0)
+    env[f"GIT_CONFIG_KEY_{index}"] = f"http.{server_url}/.extraheader"
+    env[f"GIT_CONFIG_VALUE_{index}"] = f"Authorization: Basic {secret}"
+    env["GIT_CONFIG_COUNT"] = str(index + 1)
 
 
 class Remote:
