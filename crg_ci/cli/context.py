@@ -57,7 +57,7 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
         pipeline = Pipeline(repository, options)
         review = pipeline.review(selection)
         if not review.change.files:
-            shared.note(*nothing_to_measure(review.change.info.description, len(review.change.skipped)))
+            shared.note(*nothing_to_measure(review.change.info, len(review.change.skipped)))
         if split is None:
             _warn(review, review.context.warnings)
             shared.write_output(review.context.text if review.change.files else "")

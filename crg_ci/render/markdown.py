@@ -15,6 +15,7 @@ from crg_ci.text import plural
 Link = Callable[[str, int], str]
 
 _CALLERS_A_SYMBOL = 8
+_UNFOLDED_WARNINGS = 5
 _LONGEST_NAME = 300
 _LONGEST_MESSAGE = 1500
 _VERDICTS = {"passed": "✅ Gate passed", "failed": "❌ Gate failed", "skipped": "⏭️ Gate skipped"}
@@ -54,13 +55,16 @@ def render(
 
 def _summary(report: Report, previous: Counts | None) -> list[_Block]:
     verdict = _VERDICTS.get(report.gate.status)
+    caveats = wording.caveats(report)
+    if len(caveats) > _UNFOLDED_WARNINGS:
+        caveats[_UNFOLDED_WARNINGS:] = [f"{plural(len(caveats) - _UNFOLDED_WARNINGS, 'more warning')} below."]
     notes = [
         _Block(rows=[f"- {_prose(reason)}" for reason in report.gate.reasons]),
-        _Block(rows=[f"> ⚠️ {_prose(caveat)}  " for caveat in wording.caveats(report)]),
+        _Block(rows=[f"> ⚠️ {_prose(caveat)}  " for caveat in caveats]),
     ]
     heading = f"### {verdict} · crg-ci:" if verdict else "### crg-ci:"
     if report.status == "empty":
-        advice = " ".join(wording.nothing_to_measure(report.change.description, len(report.skipped)))
+        advice = " ".join(wording.nothing_to_measure(report.change, len(report.skipped)))
         return [_Block(f"{heading} nothing to measure"), _Block(_prose(advice)), *notes]
     about = "about " if report.tokenizer.estimated else ""
     naive, diff, graph = report.tokens
@@ -123,11 +127,13 @@ def _details(report: Report, link: Link | None) -> list[_Block]:
     symbols = [_symbol(symbol, link) for symbol in sorted(report.symbols, key=_riskiest_first)]
     findings = [_finding(finding, link) for finding in wording.breakage_first(report)]
     skipped = [f"- {_name(file.path)}: {_prose(file.reason)}" for file in report.skipped]
+    warnings = [f"- {_prose(caveat)}" for caveat in wording.caveats(report)[_UNFOLDED_WARNINGS:]]
     sections = [
         ("Files", "\n" + _header(["file", "note", *wording.COUNTS], 2), files),
         ("Changed symbols", "", symbols),
         ("Findings", "", findings),
         ("Skipped", "", skipped),
+        ("More warnings", "", warnings),
     ]
     return [
         _Block(f"<details><summary>{title} ({len(rows):,})</summary>\n{header}", rows, "\n</details>")

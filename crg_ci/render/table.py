@@ -26,9 +26,10 @@ def render(report: Report, encoding: str = "utf-8") -> str:
 def styled_lines(report: Report, encoding: str = "utf-8") -> list[Line]:
     page = Page(encoding)
     if report.status == "empty":
-        fact, hint = wording.nothing_to_measure(report.change.description, len(report.skipped))
+        fact, hint = wording.nothing_to_measure(report.change, len(report.skipped))
         page.paragraph(Span("crg-ci: ", "bold"), fact)
-        page.paragraph(Span(""), hint, 0)
+        if hint:
+            page.paragraph(Span(""), hint, 0)
         _skips(page, report)
     else:
         _measurement(page, report)

@@ -2,20 +2,22 @@
 
 from collections import Counter
 
-from crg_ci.report import FileReport, Finding, Report, Saving, Verification
+from crg_ci.report import ChangeInfo, FileReport, Finding, Report, Saving, Verification
 from crg_ci.text import plural
 
 COUNTS = {"naive": "whole files", "diff": "the patch", "graph": "the context"}
 
 
-def nothing_to_measure(change: str, skipped: int) -> tuple[str, str]:
+def nothing_to_measure(change: ChangeInfo, skipped: int) -> tuple[str, str]:
     """The fact, and what to try."""
     if skipped:
-        fact = f"Nothing to measure in {change}: {plural(skipped, 'file')} changed, all skipped."
-        return fact, "Use --include GLOB to measure a skipped file."
+        fact = f"Nothing to measure: every file in {change.description} is skipped."
+        return fact, "--include GLOB measures a skipped text file."
+    if change.head:
+        return f"Nothing to measure: {change.description} changes no file.", ""
     return (
-        f"Nothing to measure in {change}.",
-        "Stage a change, or name one with --commit HEAD, --base main or --worktree.",
+        f"Nothing to measure: there are no {change.description}.",
+        "Stage a change, or name one with --commit HEAD or --base main.",
     )
 
 

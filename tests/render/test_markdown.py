@@ -78,6 +78,16 @@ def test_a_cut_keeps_the_costliest_files_and_counts_the_rest():
     assert section.count("module_") + left_out == 3000
 
 
+def test_many_warnings_do_not_bury_the_counts():
+    text = render(huge(50))
+    assert (
+        text.index("File 4 has")
+        < text.index("45 more warnings")
+        < text.index("| count")
+        < text.index("File 5 has")
+    )
+
+
 def test_a_report_that_fits_is_not_cut():
     whole = render(huge(5))
     assert render(huge(5), limit=len(whole.encode())) == whole
