@@ -21,13 +21,15 @@ def aggregate(rows: Iterable[Mapping[str, object]]) -> dict[str, int | float | N
         "error_rows": statuses.count("error"),
     }
     for ratio in RATIOS:
-        values = read_numbers(
-            [
-                Cell(str(row[ratio]), f"Row {number}, {ratio}", whole=False)
-                for number, (row, status) in enumerate(zip(rows, statuses, strict=True), 1)
-                if status == "ok" and row.get(ratio) not in (None, "")
-            ]
-        )
+        given = {
+            f"Row {number}, {ratio}": row.get(ratio)
+            for number, (row, status) in enumerate(zip(rows, statuses, strict=True), 1)
+            if status == "ok"
+        }
+        texts = [
+            Cell(text, place, whole=False) for place, text in given.items() if isinstance(text, str) and text
+        ]
+        values = read_numbers(texts) + [value for value in given.values() if isinstance(value, int | float)]
         figures[f"median_{ratio}"] = round(median(values), 1) if values else None
         figures[f"mean_{ratio}"] = round(fmean(values), 1) if values else None
     return figures

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
 
 
 def read_numbers(cells: Sequence[Cell]) -> list[float]:
-    """The values of cells saved together. They share one decimal mark: the one under which they make sense."""
+    """The values of cells saved together. They share the decimal mark under which they make sense."""
     with_point, with_comma = ([_read(cell, mark) for cell in cells] for mark in ".,")
     values, others = sorted([with_point, with_comma], key=lambda reading: reading.count(None))
     for cell, value in zip(cells, values, strict=True):

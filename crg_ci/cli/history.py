@@ -1,0 +1,152 @@
+"""`crg-ci history`: the three counts over past commits, and advice on the threshold."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crg_ci.cli import shared
+from crg_ci.cli.output import write_styled
+from crg_ci.errors import UsageError
+from crg_ci.history.csvfile import read_runs, row_writer
+from crg_ci.history.outputs import check_outputs, open_output
+from crg_ci.history.plan import config_files, files_read, plan, summary_options
+from crg_ci.history.replay import replay
+from crg_ci.history.rows import Row
+from crg_ci.history.suite import SuiteEntry, read_suite
+from crg_ci.history.summary import Summary, summarise
+from crg_ci.history.views import data, markdown, page, terminal
+from crg_ci.history.worker import Task
+from crg_ci.options import ReportFormat
+from crg_ci.text import plural
+from crg_ci.tokens import load_counter
+
+Flags = Mapping[str, Any]
+
+_DEFAULT_COUNT = 100
+_MEASURING = (
+    *("tokenizer", "vocabulary_dir", "detail", "context_format"),
+    *("budget", "strip_comments", "exclude", "include"),
+)
+_SUMMARISING = (
+    *("format", "price", "min_savings", "baseline"),
+    *("gate_min_tokens", "gate_ignore_added", "max_tokens", "fail_on_breakage"),
+)
+_FILE: dict[str, Any] = {"metavar": "FILE", "type": click.Path(path_type=Path, readable=False)}
+_COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(1, 10**9)}
+
+
+@click.command()
+@shared.repository_options
+@click.argument("words", nargs=-1, metavar="[RANGE]")
+@click.option(
+    "-n", "--max-count", help=f"Measure the newest N commits. [default: {_DEFAULT_COUNT}]", **_COUNT
+)
+@click.option("--first-parent", is_flag=True, help="Measure each merged pull request as one change.")
+@click.option("--suite", multiple=True, help="Measure the commits that this YAML file names.", **_FILE)
+@click.option("--from-csv", multiple=True, help="Summarise earlier runs; takes several files.", **_FILE)
+@click.option("-j", "--jobs", help="Worker processes. [default: one a core]", **_COUNT)
+@click.option("--csv", help="Write a row for each commit, as it finishes.", **_FILE)
+@click.option("--html", help="Write a page with charts.", **_FILE)
+@click.option("--badge", help="Write shields.io endpoint JSON.", **_FILE)
+@shared.setting_options(*_MEASURING, *_SUMMARISING)
+def command(words: tuple[str, ...], **flags: Any) -> int:
+    """Measure the past commits of RANGE (default: HEAD), and show how many each threshold would have failed.
+
+    The gate's options are tried on those commits, and don't change the exit code."""
+    options = summary_options(Path(flags["directory"]), shared.given_settings(flags))
+    rows, warnings = _load(words, flags) if flags["from_csv"] else _measure(words, flags)
+    summary = summarise(rows, options, warnings)
+    _print(summary, options.format)
+    for flag, render in (("html", page.render_page), ("badge", data.render_badge)):
+        if flags[flag]:
+            with open_output(flags[flag]) as file:
+                file.write(render(summary))
+    return 0
+
+
+def _load(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]]:
+    for name in (*_MEASURING, "max_count", "first_parent", "suite"):
+        if flags[name]:
+            flag = "-n" if name == "max_count" else f"--{name.replace('_', '-')}"
+            raise UsageError(
+                f"{flag} has no effect with --from-csv, which measures nothing.", "Leave it out."
+            )
+    paths = [*flags["from_csv"], *map(Path, words)]
+    _check_outputs(flags, paths)
+    rows, repeats = read_runs(paths)
+    with row_writer(flags["csv"]) as write:
+        for row in rows:
+            write(row)
+    return rows, [
+        f"Left out {plural(repeats, 'row')} for commits that another file also has."
+    ] if repeats else []
+
+
+def _measure(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]]:
+    if len(words) > (0 if flags["suite"] else 1):
+        hint = "A suite names its own commits." if flags["suite"] else "Give one range, such as v1.0..main."
+        raise UsageError(f"Unexpected argument {words[-1]!r}.", hint)
+    entries = [entry for path in flags["suite"] for entry in read_suite(path)]
+    settings = shared.given_settings(flags) | {"verify": False}
+    limit = flags["max_count"] or _DEFAULT_COUNT
+    tasks = [
+        task
+        for entry in entries or [SuiteEntry(range=words[0] if words else None)]
+        for task in plan(entry, Path(flags["directory"]), settings, limit, flags["first_parent"])
+    ]
+    sources = dict.fromkeys(task.source for task in tasks)
+    _check_outputs(flags, [*flags["suite"], *(path for source in sources for path in files_read(source))])
+    for tokenizer in {(options.tokenizer, options.vocabulary_dir) for _, options in sources}:
+        load_counter(*tokenizer)  # Here a missing vocabulary is one error or download; in the workers, many.
+    cut_short = len(tasks) == limit and not flags["max_count"] and ".." in "".join(words)
+    warnings = (
+        [f"The range is measured up to its newest {limit} commits. Raise -n for more."] if cut_short else []
+    )
+    return _replay(tasks, flags), warnings
+
+
+def _replay(tasks: Sequence[Task], flags: Flags) -> list[Row]:
+    rows = []
+    with row_writer(flags["csv"]) as write, _progress(len(tasks)) as advance:
+
+        def keep(row: Row) -> None:
+            write(row)
+            rows.append(row)
+
+        replay(tasks, flags["jobs"] or _cores(), keep, advance, debug="--debug" in sys.argv)
+    return rows
+
+
+def _check_outputs(flags: Flags, inputs: Sequence[Path]) -> None:
+    outputs = {f"--{name}": flags[name] for name in ("csv", "html", "badge") if flags[name]}
+    check_outputs(outputs, [*inputs, *config_files(Path(flags["directory"]))])
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("Measuring commits", total=total)
+        yield lambda: bar.advance(task)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _print(summary: Summary, form: ReportFormat) -> None:
+    if form == "table":
+        write_styled(terminal.styled_lines(summary, sys.stdout.encoding))
+    else:
+        shared.write_output((data.render_json if form == "json" else markdown.render_markdown)(summary))

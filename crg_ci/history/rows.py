@@ -1,0 +1,72 @@
+"""What is kept of each commit. Field names are the CSV's columns."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from crg_ci.options import Baseline
+from crg_ci.report import Counts, Report, Saving
+from crg_ci.tokens.savings import saving
+
+Status = Literal["ok", "empty", "error"]
+
+
+class Row(NamedTuple):
+    repo: str
+    commit: str
+    description: str
+    changed_files: int = 0
+    naive_tokens: int = 0
+    standard_tokens: int = 0
+    graph_tokens: int = 0
+    naive_to_graph_ratio: float = 0
+    standard_to_graph_ratio: float = 0
+    status: Status = "error"
+    error: str = ""
+    date: datetime | None = None
+    tokenizer: str = ""
+    detail: str = ""
+    added_files: int | None = None
+    """The new files, and their part of each count. From here on, None is a column that a CSV lacked."""
+    added_naive_tokens: int | None = None
+    added_standard_tokens: int | None = None
+    added_graph_tokens: int | None = None
+    breakages: int | None = None
+    warnings: int | None = None
+
+    @property
+    def tokens(self) -> Counts:
+        return Counts(self.naive_tokens, self.standard_tokens, self.graph_tokens)
+
+    @property
+    def added_tokens(self) -> Counts:
+        return Counts(
+            self.added_naive_tokens or 0, self.added_standard_tokens or 0, self.added_graph_tokens or 0
+        )
+
+    def saving(self, baseline: Baseline) -> Saving:
+        return saving(getattr(self.tokens, baseline), self.graph_tokens) or Saving(0, 0, 0.0)
+
+    def with_ratios(self) -> "Row":
+        naive, diff = self.saving("naive").ratio, self.saving("diff").ratio
+        return self._replace(naive_to_graph_ratio=naive, standard_to_graph_ratio=diff)
+
+    def with_report(self, report: Report) -> "Row":
+        added = [file.tokens for file in report.files if file.status == "added"]
+        return self._replace(
+            status="ok" if report.status == "measured" else "empty",
+            changed_files=len(report.files),
+            naive_tokens=report.tokens.naive,
+            standard_tokens=report.tokens.diff,
+            graph_tokens=report.tokens.graph,
+            tokenizer=report.tokenizer.name,
+            detail=report.context.detail,
+            added_files=len(added),
+            added_naive_tokens=sum(tokens.naive for tokens in added),
+            added_standard_tokens=sum(tokens.diff for tokens in added),
+            added_graph_tokens=sum(tokens.graph for tokens in added),
+            breakages=sum(finding.is_breakage for finding in report.findings),
+            warnings=len(report.warnings),
+        ).with_ratios()
+
+    def with_error(self, cause: str) -> "Row":
+        return self._replace(status="error", error=" ".join(cause.split()))
