@@ -62,7 +62,7 @@ def read_runs(paths: Sequence[Path]) -> tuple[list[Row], int]:
     for path in paths:
         in_file: dict[tuple[str, str], list[Row]] = {}
         for row in read_rows(path):
-            in_file.setdefault((row.repo, row.commit), []).append(row)
+            in_file.setdefault((row.repo.lower(), row.commit.lower()), []).append(row)
             total += 1
         kept |= {key: same for key, same in in_file.items() if key not in kept or same[0].status != "error"}
     rows = [row for same in kept.values() for row in same]
@@ -100,16 +100,19 @@ def _status(record: Record, place: str) -> Status:
     for status in known:
         if record["status"].lower() == status:
             return status
-    raise UsageError(f"{place}: the status {record['status']!r} is not ok, empty or error.")
+    raise UsageError(
+        f"{place}: the status {record['status']!r} is not ok, empty or error.",
+        "Correct it, or remove the row.",
+    )
 
 
 def _date(text: str) -> datetime | None:
     """Only the chart needs it, so a local form such as 01/02/2024 is unknown rather than guessed."""
     try:
         date = datetime.fromisoformat(text)
-    except ValueError:
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
 def _records(path: Path) -> Iterator[tuple[str, Record]]:

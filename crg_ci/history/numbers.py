@@ -30,7 +30,9 @@ def read_numbers(cells: Sequence[Cell]) -> list[float]:
     for cell, value in zip(cells, values, strict=True):
         if value is None:
             kind = "a whole number" if cell.whole else "a number"
-            raise UsageError(f"{cell.place}: {cell.text!r} is not {kind}.", "Correct it, or remove the row.")
+            raise UsageError(
+                f"{cell.place}: {cell.text!r} is not {kind}.", "Write it in plain digits, or remove the row."
+            )
     if None not in others:
         for cell, value, other in zip(cells, values, others, strict=True):
             if value != other:
