@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 # A line feed comes first: kind 0 is what precedes a text's first character. There is room for 16.
-KINDS = {
+KINDS: dict[str, Iterable[int]] = {
     "newline": b"\n",
     "blank": b" \t",
     "vowel": b"aeiouy",
@@ -17,7 +17,9 @@ KINDS = {
     "closer": b")]}>,;:",
     "quote": b"\"'`",
     "rule": b"-=*/#",
-    "non-ASCII": bytes(range(0xC0, 0x100)),
+    "accented": range(0xC0, 0xCA),
+    "other alphabets": range(0xCA, 0xE2),
+    "CJK, symbols": range(0xE2, 0x100),
     "other": b"",
 }
 
