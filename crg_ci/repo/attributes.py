@@ -1,12 +1,11 @@
 """What a snapshot's own .gitattributes files say of its paths, whatever is checked out."""
 
+import codecs
 import itertools
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import IO
 
-from crg_ci.repo.git import Server
 from crg_ci.repo.output import Entry, encode_path
 from crg_ci.repo.store import ObjectStore
 
@@ -21,13 +20,18 @@ class Attributes:
     """git reads attributes from an index, so each set of .gitattributes files gets its own."""
 
     def __init__(self, store: ObjectStore, files: Sequence[Entry]) -> None:
-        self._store, self._files = store, files
+        self._may_skip = False
         self.env = {"GIT_INDEX_FILE": str(store.folder / f"attributes-{next(_serial)}")}
         """Makes a command of the store obey these attributes."""
-        if files:
-            rows = b"".join(encode_path(f"{file.mode} {file.oid}\t{file.path}\0") for file in files)
-            store.git.run("update-index", "-z", "--index-info", input=rows, env=self.env)
-        self._server = Server(store.git, "check-attr", "--cached", "--stdin", "-z", *_NAMES, env=self.env)
+        rows = []
+        for file, data in store.read_files(files):
+            self._may_skip |= bool(_MAY_SKIP.search(data))
+            if data.startswith(codecs.BOM_UTF8):  # git passes over it in a checkout, but not in an index.
+                file = file._replace(oid=store.write("blob", data.removeprefix(codecs.BOM_UTF8)))
+            rows.append(encode_path(f"{file.row}\0"))
+        if rows:
+            store.git.run("update-index", "-z", "--index-info", input=b"".join(rows), env=self.env)
+        self._server = store.server("check-attr", "--cached", "--stdin", "-z", *_NAMES, env=self.env)
         self._reasons: dict[str, tuple[str, ...]] = {}
 
     def skip_reasons(self, paths: Iterable[str]) -> dict[str, tuple[str, ...]]:
@@ -39,10 +43,6 @@ class Attributes:
         replies = self._server.ask([b"./%b\0" % encode_path(path) for path in unknown], read_reasons)
         self._reasons.update(zip(unknown, replies, strict=True))
         return {path: self._reasons[path] for path in paths if self._reasons[path]}
-
-    @cached_property
-    def _may_skip(self) -> bool:
-        return any(_MAY_SKIP.search(data) for _, data in self._store.read_files(self._files))
 
     def close(self) -> None:
         self._server.close()

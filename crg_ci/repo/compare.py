@@ -1,19 +1,17 @@
 """From changed paths to measured files: skip, pair up renames, and have git write the patches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import limits
 from crg_ci.repo.model import Blob, FileChange
-from crg_ci.repo.output import Delta, RawDiff, parse_edits, parse_raw, split_patches
+from crg_ci.repo.output import Delta, RawDiff, encode_path, parse_edits, parse_raw, split_patches
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.snapshot import TreeSnapshot
 from crg_ci.repo.trees import Trees
 from crg_ci.report import FileStatus
 
 _TOO_LARGE = "Measure it in parts, or leave some out with --exclude."
-_RENAME_LIMIT = 1000
-"""git's default: past this many sources by this many targets, it doesn't compare each with each."""
 
 
 class Comparison:
@@ -22,6 +20,7 @@ class Comparison:
         self._blobs: dict[str, Blob] = {}
         self._sizes: dict[str, int] = {}
         self.skipped: dict[str, str] = {}
+        self.warnings: list[str] = []
 
     def files(self, deltas: Sequence[Delta]) -> list[FileChange]:
         """Each step drops what it can, so that the next, dearer one never sees it."""
@@ -37,23 +36,30 @@ class Comparison:
             self._sizes = self._trees.require([side for delta in wanted + movable for side in delta.sides])
             deltas = self._pair_renames(deltas, movable)
         kept = [delta for delta in deltas if self._keep(delta, reasons.get(delta.path) or self._unfit(delta))]
-        kept = self._load(kept)
-        if not kept:
-            return []
-        # Renames are paired already. Where git gave up on that above, it must not try harder now.
-        renames = "-M" if any(_is_rename(delta) for delta in kept) else "--no-renames"
-        diff = self._diff(kept, renames, "--patch", "-U3", "--abbrev=7")
-        by_path = {side.path: side for delta in kept for side in delta.sides}
-        olds = {old.path: old for old, _ in kept if old}
-        whole = [Delta(old and olds[old.path], new and by_path[new.path]) for old, new in diff.deltas]
-        return [self._file(delta, patch) for delta, patch in zip(whole, split_patches(diff), strict=True)]
+        kept = sorted(self._load(kept), key=lambda delta: encode_path(delta.path))
+        patches = self._patches([delta for delta in kept if not delta.is_rename], "--no-renames")
+        patches |= self._patches([delta for delta in kept if delta.is_rename], "-M")
+        for delta in kept:
+            if _ends(delta) not in patches:  # With fewer files to choose from, git paired it with another.
+                patches |= self._patches([delta], "-M")
+        return [self._file(delta, patches[_ends(delta)]) for delta in kept]
 
     def _pair_renames(self, deltas: Sequence[Delta], movable: Sequence[Delta]) -> list[Delta]:
-        candidates = [delta for delta in movable if not self._too_large(delta)]
-        found = self._diff(candidates, "-M", "--no-abbrev").deltas if _movable(candidates) else []
-        renames = [delta for delta in found if _is_rename(delta)]
+        candidates = _movable([delta for delta in movable if not self._too_large(delta)])
+        found = self._diff(candidates, "-M", "--no-abbrev").deltas
+        deleted, added = sum(not new for _, new in found), sum(not old for old, _ in found)
+        if deleted * added > limits.RENAME_CANDIDATES**2:
+            self.warnings.append(
+                f"{deleted:,} deleted by {added:,} added files is over git's rename limit "
+                f"({limits.RENAME_CANDIDATES:,} by {limits.RENAME_CANDIDATES:,}), so some may be renames."
+            )
+        renames = [delta for delta in found if delta.is_rename]
         moved = {side.path for delta in renames for side in delta.sides}
         return renames + [delta for delta in deltas if delta.path not in moved]
+
+    def _patches(self, deltas: Sequence[Delta], renames: str) -> dict[tuple[str, ...], bytes]:
+        diff = self._diff(deltas, renames, "--patch", "-U3", "--abbrev=7")
+        return dict(zip(map(_ends, diff.deltas), split_patches(diff), strict=True))
 
     def _unfit(self, delta: Delta) -> str | None:
         former = self._rules.by_former(delta.old, delta.path) if delta.old else None
@@ -62,8 +68,8 @@ class Comparison:
     def _too_large(self, delta: Delta) -> str | None:
         return self._rules.by_size(delta.path, max(self._sizes[side.oid] for side in delta.sides))
 
-    def _load(self, deltas: Iterable[Delta]) -> list[Delta]:
-        deltas, kept, held = list(deltas), [], 0
+    def _load(self, deltas: Sequence[Delta]) -> list[Delta]:
+        kept, held = [], 0
         contents = self._trees.store.read_files([side for delta in deltas for side in delta.sides])
         for delta in deltas:
             blobs = [Blob(side.oid, next(contents)[1]) for side in delta.sides]
@@ -86,11 +92,23 @@ class Comparison:
 
     def _diff(self, deltas: Sequence[Delta], *flags: str) -> RawDiff:
         """Compares two trees that hold these files and no others."""
+        if not deltas:
+            return RawDiff([], [], b"")
         store = self._trees.store
         try:
             old = store.write_tree(old for old, _ in deltas if old)
             new = store.write_tree(new for _, new in deltas if new)
-            command = ("diff-tree", "-r", "--raw", "-z", f"-l{_RENAME_LIMIT}", *flags, old, new, "--")
+            command = (
+                "diff-tree",
+                "-r",
+                "--raw",
+                "-z",
+                f"-l{limits.RENAME_CANDIDATES}",
+                *flags,
+                old,
+                new,
+                "--",
+            )
             return parse_raw(store.git.run(*command, env=self._after.attributes.env))
         finally:
             store.drop_trees()
@@ -99,7 +117,7 @@ class Comparison:
         old, new = delta
         return FileChange(
             path=delta.path,
-            old_path=old.path if old and _is_rename(delta) else None,
+            old_path=old.path if old and delta.is_rename else None,
             status=_status(delta),
             old=self._blobs[old.oid] if old else None,
             new=self._blobs[new.oid] if new else None,
@@ -116,8 +134,8 @@ def _movable(deltas: Sequence[Delta]) -> list[Delta]:
     return deleted + added if deleted and added else []
 
 
-def _is_rename(delta: Delta) -> bool:
-    return delta.sides[0].path != delta.path
+def _ends(delta: Delta) -> tuple[str, ...]:
+    return tuple(side.path for side in delta.sides)
 
 
 def _status(delta: Delta) -> FileStatus:
@@ -125,4 +143,4 @@ def _status(delta: Delta) -> FileStatus:
         return "added"
     if not delta.new:
         return "deleted"
-    return "renamed" if _is_rename(delta) else "modified"
+    return "renamed" if delta.is_rename else "modified"

@@ -57,7 +57,7 @@ class Git:
                 stderr=stderr,
             )
         except OSError as error:
-            if isinstance(error, FileNotFoundError) and self.folder.is_dir():
+            if isinstance(error, FileNotFoundError | NotADirectoryError) and self.folder.is_dir():
                 raise RepositoryError("git is not on PATH.", "Install git 2.34 or later.") from None
             folder = printable(str(self.folder))
             raise RepositoryError(f"Can't run git in {folder}: {error.strerror}.") from None
@@ -66,10 +66,9 @@ class Git:
 class Server:
     """A git command that answers requests on its standard input. It starts when it is first asked."""
 
-    def __init__(self, git: Git, *args: str, env: Mapping[str, str] | None = None) -> None:
-        self._git, self._args, self._env = git, args, env
-        # Complaints go to a file: a pipe that nobody reads would fill up and stall git.
-        self._log = git.folder.parent / f"{id(self)}.log"
+    def __init__(self, git: Git, log: Path, *args: str, env: Mapping[str, str] | None = None) -> None:
+        """Complaints go to the file `log`: a pipe that nobody reads would fill up and stall git."""
+        self._git, self._log, self._args, self._env = git, log, args, env
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
 

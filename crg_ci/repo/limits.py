@@ -8,5 +8,7 @@ INCLUDED_FILE_BYTES = 100 * MIB
 LINE_BYTES = 200_000
 CHANGE_FILES = 50_000
 """Not counting files that their path alone rules out."""
+RENAME_CANDIDATES = 1000
+"""git's default. Past this many deletions by this many additions, it doesn't compare each with each."""
 CHANGE_BYTES = 512 * MIB
 """Both sides of the measured files, which are held in memory together."""

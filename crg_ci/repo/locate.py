@@ -18,7 +18,9 @@ _HOOK_VARIABLES = (
     "GIT_OBJECT_DIRECTORY",
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 )
-_PINNED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
+_PINNED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"} | {
+    f"GIT_{kind}_PATHSPECS": "0" for kind in ("GLOB", "ICASE")
+}
 _QUESTIONS = (
     *("--show-object-format", "--is-inside-work-tree", "--show-cdup", "--path-format=absolute"),
     *("--git-dir", "--git-path", "objects", "--git-path", "index"),
@@ -31,10 +33,14 @@ class Location(NamedTuple):
     work_tree: Path | None
     git_dir: Path
     objects: Path
-    index: Path
+    index_file: Path
     object_format: str
     env: dict[str, str]
-    """For git commands that run at the top of the work tree, or in the git dir where there is none."""
+    """For git commands that run in `root`."""
+
+    @property
+    def root(self) -> Path:
+        return self.work_tree or self.git_dir
 
 
 def locate(path: str | os.PathLike[str]) -> Location:
@@ -42,37 +48,40 @@ def locate(path: str | os.PathLike[str]) -> Location:
         raise RepositoryError(
             f"{printable(os.fspath(path))} is not a folder.", "Name a repository with -C PATH."
         )
-    folder = Path(path).resolve()
+    try:
+        folder = Path(path).resolve()
+    except FileNotFoundError:
+        raise RepositoryError("The working folder no longer exists.", "Change to one that does.") from None
     plain = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _PINNED
-    hook = _hook_location(plain)
-    if hook is None:
+    given = {name: os.environ[name] for name in _HOOK_VARIABLES if os.environ.get(name)}
+    if not given:
         return _ask(folder, plain)
-    if folder == Path.cwd() or folder == hook.work_tree:
+    if Path(path) == Path():
+        return _hook_location(plain, given)
+    # The variables speak of one repository, and are wrong for any other that `path` may name.
+    try:
+        hook = _hook_location(plain, given)
+    except (RepositoryError, FileNotFoundError):
+        return _ask(folder, plain)
+    if folder == hook.root and not (folder / ".git").exists():
         return hook
     found = _ask(folder, plain)
     return hook if found.git_dir == hook.git_dir else found
 
 
-def _hook_location(plain: dict[str, str]) -> Location | None:
-    """The repository that the environment speaks of. Its variables are wrong for any other."""
-    given = {name: os.environ[name] for name in _HOOK_VARIABLES if os.environ.get(name)}
-    if not given:
-        return None
-    try:
-        hook = _ask(Path(), plain | given)
-    except RepositoryError:
-        return None
-    if hook.index.parent != hook.git_dir and (hook.index.parent / "HEAD").is_file():
-        return None  # The hook has changed folder: this is another repository's index.
+def _hook_location(plain: dict[str, str], given: dict[str, str]) -> Location:
+    hook = _ask(Path.cwd(), plain | given)
+    if hook.index_file.parent != hook.git_dir and (hook.index_file.parent / "HEAD").is_file():
+        return _ask(Path.cwd(), plain)  # The hook has changed folder: that is another repository's index.
     if "GIT_DIR" not in given:
         return hook
     if "GIT_WORK_TREE" not in given:
         # git now takes the working folder for the top, though a hook manager may have gone below it.
         with contextlib.suppress(RepositoryError):
-            found = _ask(Path(), plain)
+            found = _ask(Path.cwd(), plain)
             if found.git_dir == hook.git_dir:
                 hook = hook._replace(work_tree=found.work_tree)
-    absolute = {"GIT_DIR": hook.git_dir, "GIT_WORK_TREE": hook.work_tree, "GIT_INDEX_FILE": hook.index}
+    absolute = {"GIT_DIR": hook.git_dir, "GIT_WORK_TREE": hook.work_tree, "GIT_INDEX_FILE": hook.index_file}
     return hook._replace(env=hook.env | {name: str(value) for name, value in absolute.items() if value})
 
 

@@ -4,6 +4,7 @@ import re
 from typing import IO, NamedTuple
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
 from crg_ci.repo.model import Edit
 
 SYMLINK = "120000"
@@ -12,10 +13,9 @@ SUBMODULE = "160000"
 _RECORD = re.compile(
     rb":(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) (?:R\d+\0([^\0]+)|([ADMTU]))\0([^\0]+)\0",
 )
-_TREE_ENTRY = re.compile(r"(\d{6}) \w+ ([0-9a-f]+)\t([^\0]+)\0")
 _OBJECT_HEADER = re.compile(rb"([0-9a-f]+) \w+ (\d{1,18})\n")
 _PATCH_START = re.compile(rb"(?<=\n)(?=diff --git )")
-_HUNK_HEADER = re.compile(rb"@@ -(\d{1,18})(,0)?\S* \+(\d{1,18})(,0)?")
+_HUNK_HEADER = re.compile(rb"-(\d{1,18})(,0)?\S* \+(\d{1,18})(,0)?")
 
 
 class Entry(NamedTuple):
@@ -24,6 +24,20 @@ class Entry(NamedTuple):
     mode: str
     oid: str
     path: str
+
+    @classmethod
+    def from_row(cls, row: str) -> "Entry":
+        fields, _, path = row.partition("\t")
+        return cls(fields[:6], fields.rpartition(" ")[2], path)
+
+    @property
+    def row(self) -> str:
+        """As `ls-tree` prints it and `update-index` reads it, less the type, which the mode implies."""
+        return f"{self.mode} {self.oid}\t{self.path}"
+
+    @property
+    def is_regular(self) -> bool:
+        return self.mode.startswith("10")
 
 
 class Delta(NamedTuple):
@@ -39,6 +53,10 @@ class Delta(NamedTuple):
     @property
     def path(self) -> str:
         return self.sides[-1].path
+
+    @property
+    def is_rename(self) -> bool:
+        return self.sides[0].path != self.path
 
     @property
     def changes_type(self) -> bool:
@@ -59,9 +77,9 @@ def encode_path(path: str) -> bytes:
     return path.encode("utf-8", "surrogateescape")
 
 
-def parse_tree(output: bytes) -> dict[str, Entry]:
-    """`ls-tree -r -z`, by path."""
-    return {row[2]: Entry._make(row) for row in _TREE_ENTRY.findall(decode_path(output))}
+def parse_tree(output: bytes) -> dict[str, str]:
+    """The rows of `ls-tree -r -z`, by path. Few are ever looked at, so they are taken apart later."""
+    return {row.partition("\t")[2]: row for row in decode_path(output).split("\0")[:-1]}
 
 
 def parse_raw(output: bytes) -> RawDiff:
@@ -91,13 +109,10 @@ def split_patches(diff: RawDiff) -> list[bytes]:
 
 
 def parse_edits(patch: bytes) -> tuple[Edit, ...]:
-    edits: list[Edit] = []
-    for part in _PATCH_START.split(patch):
-        for hunk in part.split(b"\n@@ ")[1:]:
-            for edit in _hunk_edits(b"@@ " + hunk):
-                if edits and edit.old == range(0) and edit.new.start == 0 == edits[-1].new.stop:
-                    edit = Edit(edits.pop().old, edit.new)  # the two halves of a change of type
-                edits.append(edit)
+    parts = _PATCH_START.split(patch)
+    edits = [edit for part in parts for hunk in part.split(b"\n@@ ")[1:] for edit in _hunk_edits(hunk)]
+    if len(parts) == len(edits) == 2:  # a change of type: all of one file for all of the other
+        return (Edit(edits[0].old, edits[1].new),)
     return tuple(edits)
 
 
@@ -133,6 +148,9 @@ def read_object(stream: IO[bytes]) -> bytes | None:
     header = read_header(stream)
     if header is None:
         return None
+    if header[1] > limits.INCLUDED_FILE_BYTES:
+        limit = limits.INCLUDED_FILE_BYTES // limits.MIB
+        raise RepositoryError(f"Object {header[0]} is over the size limit ({limit} MiB).")
     data = stream.read(header[1])
     if stream.read(1) != b"\n":
         raise EOFError

@@ -12,7 +12,7 @@ from crg_ci.repo.compare import Comparison
 from crg_ci.repo.git import Git
 from crg_ci.repo.locate import Location, locate
 from crg_ci.repo.model import Change, Selection, Snapshot
-from crg_ci.repo.output import encode_path, parse_raw, parse_tree
+from crg_ci.repo.output import Entry, encode_path, parse_tree
 from crg_ci.repo.revisions import Revisions
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.snapshot import TreeSnapshot
@@ -20,8 +20,8 @@ from crg_ci.repo.store import ObjectStore
 from crg_ci.repo.trees import Trees
 from crg_ci.report import SkippedFile
 
-# Each of these would have git start a program of the user's.
-_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}")
+# Left to itself, git would start the user's hooks and tidy the repository.
+_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "gc.auto=0", "maintenance.auto=false")
 
 
 class Repository:
@@ -30,7 +30,7 @@ class Repository:
     def __init__(self, location: Location) -> None:
         self._location = location
         self.bare = location.work_tree is None
-        self.root = location.work_tree or location.git_dir
+        self.root = location.root
         self.name = self.root.name.removesuffix(".git") or self.root.parent.name
         self.git = Git(self.root, location.env, _SETTINGS)
 
@@ -45,8 +45,8 @@ class Repository:
         span = self._revisions.span(selection)
         before = TreeSnapshot(self._trees, rules, span.before)
         if span.after:
-            listed = self.git.run("diff-tree", "-r", *uncommitted.RAW, span.before, span.after, "--")
-            differences, waiver = uncommitted.Differences(parse_raw(listed).deltas, {}), None
+            deltas = self._trees.differences("diff-tree", "-r", span.before, span.after).deltas
+            differences, waiver = uncommitted.Differences(deltas, {}), None
             after = TreeSnapshot(self._trees, rules, span.after)
         else:
             differences = self._uncommitted(span.before, rules, selection.worktree)
@@ -57,7 +57,7 @@ class Repository:
         files = comparison.files(differences.deltas)
         reasons = comparison.skipped | differences.unread
         skipped = tuple(SkippedFile(path, reasons[path]) for path in sorted(reasons, key=encode_path))
-        return Change(span.info, tuple(files), skipped, before, after, waiver)
+        return Change(span.info, tuple(files), skipped, before, after, waiver, tuple(comparison.warnings))
 
     def snapshot(
         self, rev: str | None = None, *, exclude: Sequence[str] = (), include: Sequence[str] = ()
@@ -67,15 +67,15 @@ class Repository:
         if rev is not None:
             return TreeSnapshot(self._trees, rules, self._revisions.resolve(rev, "tree"))
         head = self._revisions.head() or self._trees.store.empty_tree
-        edits = [] if self.bare else uncommitted.staged(self.git, head).deltas
+        edits = [] if self.bare else uncommitted.staged(self._trees, head).deltas
         return TreeSnapshot(self._trees, rules, head, edits)
 
     def read_config_file(self, name: str) -> bytes | None:
         """From the top of the work tree, or from HEAD in a bare repository."""
         if self.bare:
             head = self._revisions.head()
-            entry = parse_tree(self.git.run("ls-tree", "-z", head, "--", name)).get(name) if head else None
-            if not entry or not entry.mode.startswith("100"):
+            row = head and parse_tree(self._trees.run("ls-tree", "-z", head, "--", name)).get(name)
+            if not row or not (entry := Entry.from_row(row)).is_regular:
                 return None
             self._trees.require([entry])
             return self._trees.store.read(entry.oid)
@@ -91,8 +91,8 @@ class Repository:
             message = "A bare repository has no index or work tree to measure."
             raise UsageError(message, "Name a change with --commit or --base.")
         if worktree:
-            return uncommitted.in_work_tree(self.git, base, self._location, self._trees.store, rules)
-        return uncommitted.staged(self.git, base)
+            return uncommitted.in_work_tree(self._trees, base, self._location, rules)
+        return uncommitted.staged(self._trees, base)
 
     @cached_property
     def _trees(self) -> Trees:
@@ -104,7 +104,7 @@ class Repository:
 
     def close(self) -> None:
         if trees := vars(self).pop("_trees", None):
-            trees.close()
+            trees.store.close()
 
     def __enter__(self) -> Self:
         return self

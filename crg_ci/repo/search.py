@@ -8,8 +8,9 @@ from collections.abc import Collection
 from crg_ci.repo.git import Git
 from crg_ci.repo.output import decode_path, encode_path
 
-GREP_WORDS = 8
-"""git grep goes over each file once a word. With more words than this, one pass in Python is quicker."""
+GREP_WORDS = 24
+"""git grep goes over each file once a word. With more words than this, one pass in Python is as quick."""
+_FEW_WORDS = 6
 
 _RUN = re.compile(r"\w+")
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
@@ -18,9 +19,8 @@ _SPACE_OUT = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(2
 
 class Words:
     def __init__(self, words: Collection[str]) -> None:
-        self._words = words
         self._few = (
-            [(encode_path(word), _whole(word)) for word in words] if len(words) <= GREP_WORDS else None
+            [(encode_path(word), _whole(word)) for word in words] if len(words) <= _FEW_WORDS else None
         )
         # A word such as `$el` or `empty?` is looked for only in files that have its longest run of letters.
         self._by_run: dict[bytes, list[str]] = defaultdict(list)
@@ -32,7 +32,8 @@ class Words:
             return any(raw in data and pattern.search(decode_path(data)) for raw, pattern in self._few)
         return any(
             encode_path(word) == run or _whole(word).search(decode_path(data))
-            for run in self._by_run.keys() & _runs(data)
+            for run in _runs(data)
+            if run in self._by_run
             for word in self._by_run[run]
         )
 

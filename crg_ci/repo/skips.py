@@ -17,9 +17,10 @@ _BY_NAME = re.compile(
       (?P<secret> \.env (?: [._-] .* )? (?<!example) (?<!sample) (?<!template) (?<!\.dist)
                 | [._]netrc | \.pgpass | \.pypirc | \.git-credentials | \.htpasswd
                 | id_(?: rsa | dsa | ecdsa | ed25519 ) (?: _sk )?
-                | .+ \. (?: env | pem | key | ppk | p8 | p12 | pfx | jks | keystore ) )
-    | (?P<lock>   .+ [.-] lock \. (?: json | ya?ml | hcl ) | .+ \. lock (?: b | file )?
-                | npm-shrinkwrap\.json | go (?: \.work )? \.sum | package\.resolved
+                | .+ (?<!example) (?<!sample) (?<!template) \.env
+                | .+ \. (?: pem | key | ppk | p8 | p12 | pfx | jks | keystore ) )
+    | (?P<lock>   .+ \. lock (?: b | file | \.json | \.hcl )? | go (?: \.work )? \.sum | package\.resolved
+                | (?: package-lock | npm-shrinkwrap ) \.json | (?: pnpm | conda ) -lock\.ya?ml
                 | pylock (?: \..+ )? \.toml )
     | (?P<minified> .+ [.-] min \. (?: [cm]?js | css ) | .+ \. (?: [cm]?[jt]s | css ) \.map )
     """,
@@ -65,7 +66,7 @@ class Rules:
         return None if reason and self._included(path) else reason
 
     def by_former(self, old: Entry, path: str) -> str | None:
-        """What a file inherits from the name or type that it had before it became `path`."""
+        """What a file inherits from the name that it had before it became `path`."""
         if self._included(path) or self._included(old.path):
             return None
         return SECRET if _by_name(old.path) == SECRET else None

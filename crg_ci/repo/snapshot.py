@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
 from crg_ci.repo.model import Blob
-from crg_ci.repo.output import SUBMODULE, SYMLINK, Delta, Entry, encode_path
+from crg_ci.repo.output import Delta, Entry, encode_path
 from crg_ci.repo.search import GREP_WORDS, Words, grep
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.trees import Trees
@@ -21,14 +22,17 @@ class TreeSnapshot:
         """Paths that the change skips, perhaps for a reason that only its other side shows."""
 
     @cached_property
-    def _listing(self) -> dict[str, Entry]:
+    def _listing(self) -> dict[str, str]:
         listing = self._trees.listing(self._tree)
         if not self._edits:
             return listing
-        edited = listing | {delta.path: delta.new for delta in self._edits}
-        if any(delta.old is None for delta in self._edits):
-            edited = {path: edited[path] for path in sorted(edited, key=encode_path)}
-        return {path: entry for path, entry in edited.items() if entry}
+        edited = listing | {new.path: new.row for _, new in self._edits if new}
+        for delta in self._edits:
+            if not delta.new:
+                edited.pop(delta.path, None)
+        if all(old for old, _ in self._edits):
+            return edited
+        return {path: edited[path] for path in sorted(edited, key=encode_path)}
 
     @cached_property
     def attributes(self) -> Attributes:
@@ -73,9 +77,8 @@ class TreeSnapshot:
         return {path: reason for path, reason in reasons.items() if reason}
 
     def _worth_loading(self, paths: Iterable[str]) -> list[Entry]:
-        entries = [
-            self._listing[path] for path in paths if path in self._listing and path not in self.withheld
-        ]
+        listing = self._listing
+        entries = [Entry.from_row(listing[p]) for p in paths if p in listing and p not in self.withheld]
         ruled_out = self.path_reasons(entries)
         entries = [entry for entry in entries if entry.path not in ruled_out]
         sizes = self._store.sizes(entries)
@@ -89,8 +92,8 @@ class TreeSnapshot:
     def _can_grep(self, endings: tuple[str, ...]) -> bool:
         """git grep loads every blob that it is given, however large, and stumbles on a missing one."""
         listing = self._trees.listing(self._tree)
-        entries = [entry for path, entry in listing.items() if path.lower().endswith(endings)]
+        entries = [Entry.from_row(row) for path, row in listing.items() if path.lower().endswith(endings)]
+        if any(not entry.is_regular and not self._rules.by_path(entry) for entry in entries):
+            return False  # It passes over links, even those that `include` names.
         sizes = self._store.sizes(entries)
-        return all(
-            entry.mode not in (SYMLINK, SUBMODULE) or self._rules.by_path(entry) for entry in entries
-        ) and all(entry.oid in sizes and not self._rules.by_size("", sizes[entry.oid]) for entry in entries)
+        return all(entry.oid in sizes and sizes[entry.oid] <= limits.FILE_BYTES for entry in entries)

@@ -19,6 +19,15 @@ from crg_ci.repo.output import SUBMODULE, Entry, encode_path, read_header, read_
 
 _REMEMBERED_SIZES = 200_000
 _BLOBS_AT_ONCE = 32
+_SETTINGS = (
+    f"core.attributesFile={os.devnull}",
+    # Nothing is checked out, so names that a file system would refuse do no harm.
+    "core.protectNTFS=false",
+    "core.protectHFS=false",
+    # Packs are mapped into memory as they are read; by default, whole.
+    "core.packedGitWindowSize=32m",
+    "core.packedGitLimit=256m",
+)
 
 
 class ObjectStore:
@@ -39,10 +48,11 @@ class ObjectStore:
         """Makes a git command in the user's repository write its objects here."""
         self.git = Git(self.folder / "empty", self._environment(), _SETTINGS)
         self.empty_tree = hashlib.new(self._algorithm, b"tree 0\0").hexdigest()
-        self._headers = Server(self.git, "cat-file", "--batch-check")
-        self._contents = Server(self.git, "cat-file", "--batch")
+        self._servers: list[Server] = []
+        self._headers = self.server("cat-file", "--batch-check")
+        self._contents = self.server("cat-file", "--batch")
         self._sizes: dict[str, int] = {}
-        self._trees: set[Path] = set()
+        self._trees: set[str] = set()
 
     def _lay_out(self) -> None:
         for name in ("objects", "refs", "empty"):
@@ -63,6 +73,11 @@ class ObjectStore:
             "GIT_FLUSH": "1",
             "LC_ALL": "C",
         }
+
+    def server(self, *args: str, env: dict[str, str] | None = None) -> Server:
+        """One that is closed with the store."""
+        self._servers.append(Server(self.git, self.folder / f"log-{len(self._servers)}", *args, env=env))
+        return self._servers[-1]
 
     def peel(self, oid: str, kind: str) -> str | None:
         """The commit or tree that an object leads to, if it is here."""
@@ -103,40 +118,35 @@ class ObjectStore:
             while folder := folder.rpartition(b"/")[0]:
                 folders.setdefault(folder, [])
         for folder in sorted(folders, reverse=True):  # children before their parents, and the root last
-            oid = self._write_tree_object(b"".join(row for _, row in sorted(folders[folder])))
+            oid = self.write("tree", b"".join(row for _, row in sorted(folders[folder])))
+            self._trees.add(oid)
             parent, _, name = folder.rpartition(b"/")
             folders[parent].append((name + b"/", _tree_row("40000", name, oid)))
         return oid
 
-    def _write_tree_object(self, rows: bytes) -> str:
-        data = b"tree %d\0%b" % (len(rows), rows)
-        oid = hashlib.new(self._algorithm, data).hexdigest()
-        path = self.folder / "objects" / oid[:2] / oid[2:]
-        if path not in self._trees:
-            try:
-                path.parent.mkdir(exist_ok=True)
-                path.write_bytes(zlib.compress(data, 1))
-            except OSError as error:
-                raise _no_room(error) from None
-            self._trees.add(path)
-        return oid
-
     def drop_trees(self) -> None:
         while self._trees:
-            self._trees.pop().unlink()
+            self._loose(self._trees.pop()).unlink()
+
+    def write(self, kind: str, content: bytes) -> str:
+        data = b"%b %d\0%b" % (kind.encode(), len(content), content)
+        oid = hashlib.new(self._algorithm, data).hexdigest()
+        path = self._loose(oid)
+        try:
+            path.parent.mkdir(exist_ok=True)
+            if not path.exists():
+                path.write_bytes(zlib.compress(data, 1))
+        except OSError as error:
+            raise _no_room(error) from None
+        return oid
+
+    def _loose(self, oid: str) -> Path:
+        return self.folder.joinpath("objects", oid[:2], oid[2:])
 
     def close(self) -> None:
-        self._headers.close()
-        self._contents.close()
+        for server in self._servers:
+            server.close()
         self._temporary.cleanup()
-
-
-_SETTINGS = (
-    f"core.attributesFile={os.devnull}",
-    # Nothing is checked out, so names that a file system would refuse do no harm.
-    "core.protectNTFS=false",
-    "core.protectHFS=false",
-)
 
 
 def _tree_row(mode: str, name: bytes, oid: str) -> bytes:

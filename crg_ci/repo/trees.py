@@ -4,11 +4,14 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
 from crg_ci.repo.git import Git
-from crg_ci.repo.output import SUBMODULE, SYMLINK, Entry, parse_tree
+from crg_ci.repo.output import Entry, RawDiff, parse_raw, parse_tree
 from crg_ci.repo.store import ObjectStore
 from crg_ci.text import decode, plural, printable
+
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none")
 
 _LIVE_ATTRIBUTE_SETS = 4
 _FETCH_SECONDS = 600
@@ -21,21 +24,26 @@ class Trees:
         self._attributes: dict[tuple[Entry, ...], Attributes] = {}
         self.listing = lru_cache(maxsize=2)(self._list)
 
-    def _list(self, tree: str) -> dict[str, Entry]:
-        return parse_tree(self._git.run("ls-tree", "-r", "-z", "--full-tree", tree))
+    def run(self, *args: str, input: bytes | None = None, env: dict[str, str] | None = None) -> bytes:
+        """git in the user's repository, where it can fetch a missing tree, but writing to the store."""
+        return self._git.run(*args, input=input, env=self.store.redirect | (env or {}))
 
-    def attributes(self, listing: dict[str, Entry]) -> Attributes:
-        named = [listing[path] for path in listing if path.endswith(".gitattributes")]
-        files = tuple(
-            entry
-            for entry in named
-            if entry.path.rpartition("/")[2] == ".gitattributes" and entry.mode not in (SYMLINK, SUBMODULE)
-        )
+    def differences(self, command: str, *args: str, env: dict[str, str] | None = None) -> RawDiff:
+        """Changed paths and their ids, for which no blob is read."""
+        return parse_raw(self.run(command, *_RAW, *args, "--", env=env))
+
+    def _list(self, tree: str) -> dict[str, str]:
+        return parse_tree(self.run("ls-tree", "-r", "-z", "--full-tree", tree))
+
+    def attributes(self, listing: dict[str, str]) -> Attributes:
+        named = [Entry.from_row(listing[path]) for path in listing if path.endswith(".gitattributes")]
+        files = tuple(e for e in named if e.is_regular and e.path.rpartition("/")[2] == ".gitattributes")
         if files not in self._attributes:
             if len(self._attributes) == _LIVE_ATTRIBUTE_SETS:
                 self._attributes.pop(next(iter(self._attributes))).close()
-            self.require(files)
-            self._attributes[files] = Attributes(self.store, files)
+            sizes = self.require(files)
+            readable = [file for file in files if sizes[file.oid] <= limits.FILE_BYTES]
+            self._attributes[files] = Attributes(self.store, readable)
         return self._attributes[files]
 
     def require(self, entries: Collection[Entry]) -> dict[str, int]:
@@ -79,8 +87,3 @@ class Trees:
                 yield value
             elif key and value != "false":
                 yield key.removeprefix("remote.").removesuffix(".promisor")
-
-    def close(self) -> None:
-        for attributes in self._attributes.values():
-            attributes.close()
-        self.store.close()

@@ -2,17 +2,16 @@
 
 import os
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 from crg_ci.errors import RepositoryError
-from crg_ci.repo.git import Git
 from crg_ci.repo.locate import Location
-from crg_ci.repo.output import Delta, encode_path, parse_raw
+from crg_ci.repo.output import Delta, encode_path
 from crg_ci.repo.skips import Rules
-from crg_ci.repo.store import ObjectStore
+from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
 
-RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none")
 CONFLICT = "unresolved conflict"
 
 
@@ -22,44 +21,49 @@ class Differences(NamedTuple):
     """Changed paths that have no blob to compare, with the reason."""
 
 
-def staged(git: Git, base: str, env: dict[str, str] | None = None) -> Differences:
-    diff = parse_raw(git.run("diff-index", "--cached", "--ita-invisible-in-index", *RAW, base, "--", env=env))
+def staged(trees: Trees, base: str, env: dict[str, str] | None = None) -> Differences:
+    diff = trees.differences("diff-index", "--cached", "--ita-invisible-in-index", base, env=env)
     return Differences(diff.deltas, dict.fromkeys(diff.unmerged, CONFLICT))
 
 
-def in_work_tree(git: Git, base: str, location: Location, store: ObjectStore, rules: Rules) -> Differences:
+def in_work_tree(trees: Trees, base: str, location: Location, rules: Rules) -> Differences:
     """Stages every edit as `git commit -a` would, but in a copy of the index, with the blobs in the store."""
-    index = store.folder / "work-tree-index"
-    try:
-        shutil.copy2(location.index, index)  # with its time, by which git tells what it must look at again
-    except FileNotFoundError:
-        index.unlink(missing_ok=True)
-    except OSError as error:
-        raise RepositoryError(f"Can't copy the index: {error.strerror}.") from None
-    env = store.redirect | {"GIT_INDEX_FILE": str(index)}
-    settings = ("core.splitIndex=false", "core.safecrlf=false", f"lfs.storage={store.folder / 'lfs'}")
+    folder = trees.store.folder
+    env = {"GIT_INDEX_FILE": _copy_index(location.index_file, folder / "work-tree-index")}
+    settings = ("core.splitIndex=false", "core.safecrlf=false", f"lfs.storage={folder / 'lfs'}")
     update = (*(part for setting in settings for part in ("-c", setting)), "update-index")
 
-    git.run(*update, "-q", "--unmerged", "--ignore-submodules", "--refresh", env=env, ok=(0, 1))
-    edited = parse_raw(git.run("diff-files", *RAW, "--ignore-submodules=dirty", env=env))
-    paths = {delta.path for delta in edited.deltas} - set(edited.unmerged)
-    gone = {delta.path for delta in edited.deltas if delta.new is None} & paths
-    reasons = {path: rules.by_size(path, _size(git, path)) for path in paths - gone}
-    too_large = {path: reason for path, reason in reasons.items() if reason}
-    for flags, chosen in (
-        (["--force-remove"], gone),
-        (["--add", "--remove"], reasons.keys() - too_large.keys()),
-    ):
-        if chosen:
-            names = b"".join(encode_path(path) + b"\0" for path in sorted(chosen))
-            git.run(*update, *flags, "-z", "--stdin", input=names, env=env)
-    deltas, conflicts = staged(git, base, env)
+    trees.run(*update, "-q", "--unmerged", "--ignore-submodules", "--refresh", env=env)
+    edited = trees.differences("diff-files", "--ignore-submodules=dirty", env=env)
+    unmerged = set(edited.unmerged)
+    deltas = [delta for delta in edited.deltas if delta.path not in unmerged]
+    too_large = {
+        new.path: rules.by_path(new) or reason
+        for _, new in deltas
+        if new and (reason := rules.by_size(new.path, _size_on_disk(location, new.path)))
+    }
+    gone = [delta.path for delta in deltas if not delta.new]
+    present = [new.path for _, new in deltas if new and new.path not in too_large]
+    for flag, paths in (("--force-remove", gone), ("--remove", present)):
+        if paths:
+            trees.run(*update, flag, "-z", "--stdin", input=encode_path("\0".join(paths) + "\0"), env=env)
+    deltas, conflicts = staged(trees, base, env)
     return Differences([delta for delta in deltas if delta.path not in too_large], too_large | conflicts)
 
 
-def _size(git: Git, path: str) -> int:
+def _copy_index(index: Path, copy: Path) -> str:
     try:
-        return os.lstat(os.path.join(os.fsencode(git.folder), encode_path(path))).st_size
+        copy.unlink(missing_ok=True)
+        if index.exists():
+            shutil.copy2(index, copy)  # with its time, by which git tells what it must look at again
+    except OSError as error:
+        raise RepositoryError(f"Can't copy the index: {error.strerror}.") from None
+    return str(copy)
+
+
+def _size_on_disk(location: Location, path: str) -> int:
+    try:
+        return os.lstat(os.path.join(os.fsencode(location.root), encode_path(path))).st_size
     except OSError:
         return 0
 
