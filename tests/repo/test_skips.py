@@ -1,0 +1,164 @@
+import pytest
+
+from crg_ci.errors import UsageError
+from crg_ci.repo import limits
+from crg_ci.repo.store import ObjectStore
+from tests.repo.reading import git_diff, numbered, opened, patch, paths, read
+
+KEY_HEADER = "-----BEGIN RSA " + "PRIVATE KEY-----"
+KEY_BODY = "QUJD" * 16
+HUGE = "needle\n" * (limits.FILE_BYTES // 7 + 1)
+
+SKIPPED = {
+    "uv.lock": ("needle\n", "lock file"),
+    "web/package-lock.json": ("needle\n", "lock file"),
+    "pnpm-lock.yaml": ("needle\n", "lock file"),
+    "go.sum": ("needle\n", "lock file"),
+    "Package.resolved": ("needle\n", "lock file"),
+    "app.MIN.js": ("needle\n", "minified"),
+    "app.js.map": ("needle\n", "minified"),
+    "bundle.js": ("/* MIT */\n" + "function f(a){return needle(a)};" * 200, "minified"),
+    "model.bin": ("version https://git-lfs.github.com/spec/v1\noid sha256:needle\nsize 1\n", "LFS pointer"),
+    "api_pb2.py": ("needle\n", "generated"),
+    "deep/gen.py": ("needle\n", "generated"),
+    "third/lib.py": ("needle\n", "vendored"),
+    ".env": ("needle\n", "likely secret"),
+    "ops/.env.production": ("needle\n", "likely secret"),
+    "prod.env": ("needle\n", "likely secret"),
+    "id_ed25519": ("needle\n", "likely secret"),
+    "tls/server.PEM": ("needle\n", "likely secret"),
+    "deploy": (f"{KEY_HEADER}\r\nneedle\r\n", "likely secret"),
+    "account.json": (f'{{"needle": "{KEY_HEADER}\\n{KEY_BODY}\\n"}}\n', "likely secret"),
+    "locked.txt": (f"needle\n{KEY_HEADER}\nProc-Type: 4,ENCRYPTED\n\n{KEY_BODY}\n", "likely secret"),
+    "docs/old.md": ("needle\n", "excluded"),
+    "huge.txt": (HUGE, "over the size limit (4 MiB)"),
+    "wide.txt": ("needle " * 30_000, "over the line length limit (200,000 bytes)"),
+}
+BINARY = {
+    "logo.png": (b"\x89PNG\0 needle", "binary"),
+    "notes.txt": ("needle\n".encode("utf-16"), "binary (UTF-16 is binary to git)"),
+    "drawing.dat": ("needle\n", "binary (by .gitattributes)"),
+}
+MEASURED = {
+    ".gitattributes": "\ufeff*_pb2.py linguist-generated\r\nthird/** linguist-vendored\r\n*.dat binary\r\n"
+    "third/ours.py -linguist-vendored\r\nown_pb2.py linguist-generated=false\r\n",
+    "deep/.gitattributes": "gen.py linguist-generated=true\n",
+    "gen.py": "x\n",
+    "own_pb2.py": "x\n",
+    "third/ours.py": "x\n",
+    ".env.example": "TOKEN=\n",
+    "sample.env": "TOKEN=\n",
+    "env.py": "x\n",
+    "id_rsa.pub": "x\n",
+    "lock.py": "x\n",
+    ".github/workflows/issue-lock.yml": "x\n",
+    "admin.js": "x\n",
+    "keys.py": f'HEADER = "{KEY_HEADER}"\nFOOTER = "the end"\n',
+    "essay.md": ("A sentence (one of many); it runs on. " * 90 + "\n\n") * 5,
+    "essay.html": ("<p>" + 'Some words, and more words, with <a href="x">a link</a> in them. ' * 60 + "\n")
+    * 5,
+    "icon.js": 'export const icon = "' + "QUJD" * 5000 + '";\n',
+    "table.js": "const primes = [" + "1009," * 2000 + "];\n" + numbered(10, "let x ="),
+    "mostly.js": numbered(300, "let x =") + "f(a);" * 400 + "\n",
+    "late-nul.txt": numbered(2000) + "\0\n",
+}
+
+
+@pytest.fixture
+def everything(repo):
+    repo.stage({path: content for path, (content, _) in (SKIPPED | BINARY).items()} | MEASURED)
+    (repo.path / "link.py").symlink_to("needle")
+    repo.git("add", "link.py")
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},module")
+    return repo
+
+
+def reasons(table):
+    return {path: reason for path, (_, reason) in table.items()}
+
+
+def test_each_default_skip_has_its_reason_and_lookalikes_are_measured(everything):
+    change = read(everything, exclude=["docs/"])
+    assert dict(change.skipped) == reasons(SKIPPED | BINARY) | {"link.py": "symlink", "module": "submodule"}
+    assert paths(change) == sorted(MEASURED)
+
+
+def test_deleted_files_are_judged_by_the_attributes_that_they_had(everything):
+    expected = read(everything).skipped
+    everything.git("commit", "-qm", "all")
+    everything.git("read-tree", "--empty")
+    assert read(everything).skipped == expected
+
+
+def test_include_beats_every_skip_but_binary(everything):
+    change = read(everything, exclude=["docs/"], include=["*"])
+    assert dict(change.skipped) == reasons(BINARY)
+    assert patch(change) == git_diff(everything, "--cached", "--", *paths(change))
+    assert {file.path: file.new.data for file in change.files}["module"].startswith(b"Subproject commit 111")
+
+
+@pytest.mark.parametrize("spare_words", [0, 100])
+def test_skipped_files_are_never_neighbours(everything, spare_words):
+    everything.git("commit", "-qm", "all")
+    everything.git("update-index", "--chmod=+x", "gen.py")
+    words = ["needle", *(f"absent{n}" for n in range(spare_words))]
+    with opened(everything, exclude=["docs/"]) as change:
+        for snapshot in (change.before, change.after):
+            assert [path for path, _ in snapshot.read_many(snapshot.paths())] == sorted(MEASURED)
+            assert snapshot.files_naming(words, [""]) == snapshot.files_naming(words, [".py", ".js"]) == []
+    with opened(everything, include=["third/", "link.py"]) as change:
+        assert change.after.files_naming(words, [".py"]) == ["link.py", "third/lib.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [(".env", numbered(20)), ("a.txt", f"{numbered(20)}{KEY_HEADER}\n{KEY_BODY}\n")]
+)
+def test_a_file_renamed_from_a_secret_leaks_nothing(repo, name, content):
+    repo.commit({name: content})
+    repo.stage({name: None, "settings.txt": numbered(19)})
+    with opened(repo) as change:
+        assert (change.files, change.skipped) == ((), (("settings.txt", "likely secret"),))
+        assert change.before.read(name) is change.after.read("settings.txt") is None
+
+
+def test_a_file_that_was_binary_is_binary(repo):
+    repo.commit({"a.py": b"\0"})
+    repo.stage({"a.py": "text\n"})
+    assert read(repo).skipped == (("a.py", "binary"),)
+
+
+def test_a_huge_blob_is_neither_loaded_nor_diffed(repo, monkeypatch):
+    repo.commit({"old.py": HUGE, "gone.py": "a\n"})
+    repo.stage({"old.py": None, "gone.py": None, "new.py": HUGE + "!", "small.py": "needle\n"})
+    touched = set()
+
+    def spying_on(method):
+        def spy(store, entries):
+            entries = list(entries)
+            touched.update(entry.path for entry in entries)
+            return method(store, entries)
+
+        return spy
+
+    for name in ("read_files", "write_tree"):
+        monkeypatch.setattr(ObjectStore, name, spying_on(getattr(ObjectStore, name)))
+    with opened(repo) as change:
+        assert change.after.files_naming(["needle"], [".py"]) == ["small.py"]
+    assert touched == {"gone.py", "small.py"}
+
+
+def test_include_has_a_size_limit_of_its_own(repo, monkeypatch):
+    monkeypatch.setattr(limits, "INCLUDED_FILE_BYTES", 5 * limits.MIB)
+    repo.stage({"a.txt": HUGE * 2})
+    assert read(repo, include=["a.txt"]).skipped == (("a.txt", "over the size limit (5 MiB)"),)
+
+
+def test_patterns_are_gitignore_style(repo):
+    repo.stage(dict.fromkeys(["a.md", "d/a.md", "d/keep.md", "d/top.py", "top.py"], "x\n"))
+    assert paths(read(repo, exclude=["*.md", "!keep.md", "/top.py"])) == ["d/keep.md", "d/top.py"]
+
+
+@pytest.mark.parametrize("pattern", ["a\\", "[z-a]"])
+def test_a_bad_pattern_is_a_usage_error(repo, pattern):
+    with pytest.raises(UsageError, match="pattern in exclude"):
+        read(repo, exclude=[pattern])
