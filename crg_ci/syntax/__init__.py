@@ -1,0 +1,9 @@
+"""Blob in; definitions, references and imports out. The only layer that knows tree-sitter."""
+
+from crg_ci.syntax.cache import ParseCache
+from crg_ci.syntax.language import Language
+from crg_ci.syntax.languages import language_for
+from crg_ci.syntax.layout import Layout
+from crg_ci.syntax.source import SourceFile
+
+__all__ = ["Language", "Layout", "ParseCache", "SourceFile", "language_for"]

@@ -1,0 +1,160 @@
+"""A file's functions, types and top-level values, with their extents and signatures."""
+
+import re
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from crg_ci.syntax.captures import Declaration
+from crg_ci.syntax.model import (
+    FILE_SCOPE,
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    TYPE_KINDS,
+    VALUE_KINDS,
+    Definition,
+    Scope,
+)
+from crg_ci.syntax.rules import children, text
+from crg_ci.syntax.source import SourceFile
+from crg_ci.text import decode
+
+_NAMED_KINDS = FUNCTION_KINDS | TYPE_KINDS
+_OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]|\.prototype\b", re.DOTALL)
+
+
+def definitions(source: SourceFile, wanted: Callable[[range], bool] = lambda rows: True) -> list[Definition]:
+    """In the file's order, those whose rows are wanted."""
+    return [
+        _describe(source, declared)
+        for at, declared in sorted(source.captures.declarations.items())
+        if _is_listed(source, declared, at) and wanted(rows_of(_extent(source, declared.node)))
+    ]
+
+
+def definitions_named(source: SourceFile, name: str) -> list[Definition]:
+    declarations = source.captures.declarations
+    offsets = sorted(source.captures.offsets_by_name.get(name.encode(), ()))
+    return [_describe(source, declarations[at]) for at in offsets if _is_listed(source, declarations[at], at)]
+
+
+def definition_at(source: SourceFile, at: int) -> Definition:
+    """The definition whose name starts at an offset."""
+    return _describe(source, source.captures.declarations[at])
+
+
+def enclosing_definitions(source: SourceFile, at: int) -> list[Definition]:
+    """The functions and types around an offset, innermost first."""
+    openers = source.captures.openers
+    return [
+        _describe(source, openers[scope.number]) for scope in source.scopes_at(at) if scope.number in openers
+    ]
+
+
+def qualified_name(source: SourceFile, scope: Scope) -> str:
+    """Of a scope. Empty for the file."""
+    names = []
+    while scope.number != FILE_SCOPE:
+        if declared := source.captures.openers.get(scope.number):
+            names.append(_own_name(declared))
+        elif scope.kind == "object":
+            names.append(_literal_name(source, scope))
+        scope = source.scope(scope.parent)
+    return ".".join(name for name in reversed(names) if name)
+
+
+def rows_of(node: Node) -> range:
+    row, column = node.end_point
+    first = node.start_point[0]
+    return range(first, max(row + bool(column), first + 1))
+
+
+def one_line(code: str) -> str:
+    flat = " ".join(code.split())
+    return re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", flat) if "\n" in code else flat
+
+
+def _is_listed(source: SourceFile, declared: Declaration, at: int) -> bool:
+    if declared.kind in _NAMED_KINDS:
+        return True
+    return (
+        declared.kind in VALUE_KINDS
+        and source.captures.scope_at(at).kind in ("file", "module")
+        and not source.is_marked("import", at)
+    )
+
+
+def _describe(source: SourceFile, declared: Declaration) -> Definition:
+    at = declared.name.start_byte
+    if at not in source.described:
+        source.described[at] = _definition(source, declared)
+    return source.described[at]
+
+
+def _definition(source: SourceFile, declared: Declaration) -> Definition:
+    home = source.home_scope(declared)
+    extent = _extent(source, declared.node)
+    row = declared.name.start_point[0]
+    # The signature starts on the name's line: what stands above that is decorators and annotations.
+    start = max(extent.start_byte, declared.name.start_byte - declared.name.start_point[1])
+    end = max(_signature_end(source, declared), declared.name.end_byte)
+    signature = source.data[start:end].rstrip()
+    kind = source.kind_of(declared, home)
+    return Definition(
+        name=text(declared.name),
+        qualified_name=".".join(filter(None, (qualified_name(source, home), _own_name(declared)))),
+        kind="type" if kind == "alias" else kind,
+        at=declared.name.start_byte,
+        row=row,
+        rows=rows_of(extent),
+        signature_rows=range(row, row + signature.count(b"\n") + 1),
+        signature=one_line(decode(signature)),
+        member="owner" in declared.parts or (home.kind in MEMBER_HOLDERS and home.kind != "module"),
+        local=home.number != FILE_SCOPE and any(s.kind in FUNCTION_KINDS for s in _outwards(source, home)),
+    )
+
+
+def _outwards(source: SourceFile, scope: Scope) -> list[Scope]:
+    return [around for around in source.scopes_at(scope.start) if around.number <= scope.number]
+
+
+def _extent(source: SourceFile, node: Node) -> Node:
+    while source.language.wrappers and (parent := node.parent) and parent.type in source.language.wrappers:
+        if sum(child.type == node.type for child in children(parent)) > 1:
+            break
+        node = parent
+    return node
+
+
+def _signature_end(source: SourceFile, declared: Declaration) -> int:
+    body = declared.part("body")
+    if body is None:
+        if declared.kind in FUNCTION_KINDS:
+            return declared.node.end_byte
+        line_end = source.data.find(b"\n", declared.name.end_byte, declared.node.end_byte)
+        return declared.node.end_byte if line_end < 0 else line_end
+    before = body.prev_sibling
+    while before and before.is_extra:
+        before = before.prev_sibling
+    return before.end_byte if before else body.start_byte
+
+
+def _own_name(declared: Declaration) -> str:
+    if declared.kind == "extension":
+        return _type_name(declared.name)
+    owner = declared.part("owner")
+    return f"{_type_name(owner)}.{text(declared.name)}" if owner else text(declared.name)
+
+
+def _type_name(node: Node) -> str:
+    return _OWNER_NOISE.sub("", text(node)).replace("::", ".")
+
+
+def _literal_name(source: SourceFile, scope: Scope) -> str:
+    """The variable or key that a literal is assigned to."""
+    literal = source.root.descendant_for_byte_range(scope.start, scope.end)
+    operator = literal and literal.prev_sibling
+    if operator is None or operator.type not in ("=", ":") or operator.parent is None:
+        return ""
+    name = text(operator.parent.named_child(0))
+    return name if name.isidentifier() else ""

@@ -1,0 +1,24 @@
+"""Grammars and their queries, each loaded when first needed."""
+
+import importlib
+import os
+from functools import cache
+
+import tree_sitter
+
+_QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
+
+
+@cache
+def load_grammar(location: str) -> tree_sitter.Language:
+    module, _, function = location.partition(":")
+    return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+
+
+@cache
+def load_query(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
+    patterns = []
+    for name in files:
+        with open(os.path.join(_QUERY_FOLDER, name), encoding="utf-8") as file:
+            patterns.append(file.read())
+    return tree_sitter.Query(load_grammar(grammar), "\n".join(patterns))

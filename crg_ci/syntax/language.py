@@ -1,0 +1,99 @@
+"""What shared code needs to know of a language. docs/languages.md explains how to add one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from crg_ci.syntax.model import Definition, Expr, Link
+from crg_ci.syntax.project import Project
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Read: TypeAlias = "Callable[[Node | None], Expr]"
+Rule: TypeAlias = "Callable[[Node, Read], Expr]"
+Reach: TypeAlias = Literal["file", "folder", "everywhere"]
+
+NEVER = r"(?!)"
+
+
+class Language(NamedTuple):
+    name: str
+    grammar: str
+    """`module:function` of the grammar's wheel."""
+    queries: tuple[str, ...]
+    """Files beside the language's module."""
+
+    # Reading the tree.
+    names: frozenset[str]
+    """Node types that are a name when they stand alone."""
+    rules: Mapping[str, Rule]
+    """How other node types are read as expressions."""
+    labels: Mapping[str, str | None] = {}
+    """Node type to the field in which a name refers to nothing, as a keyword argument's; None for any child."""
+    wrappers: frozenset[str] = frozenset()
+    """Node types around a definition that belong to it, as decorators and `export` do."""
+    read_links: Callable[[Node, Read], Iterable[Link]] = lambda node, read: ()
+    """The names that an @import or @export node binds."""
+    refine_kind: Callable[[str, str, Node], str] = lambda kind, name, node: kind
+    """Corrects a definition's kind, given its name and node, where a query can't tell cheaply."""
+    is_docstring: Callable[[Node], bool] = lambda node: False
+    call_pattern: str = r"(?:(?<=[@<])|(?<=new ))NAME|NAME(?=\s*(?:\?\.)?[(<{`])"
+    """Matches at least every called name, to spare looking at the others in the tree."""
+
+    # Looking up names.
+    self_names: frozenset[str] = frozenset({"this"})
+    super_names: frozenset[str] = frozenset({"super"})
+    members_in_scope: Literal["never", "class body", "always"] = "never"
+    """Where a type's members can be named without a receiver."""
+    hoists: bool = False
+    """A local variable hides outer names even above its first assignment."""
+    overloads: bool = False
+    """Functions may share a name with each other, told apart by their arguments, and with variables."""
+    structural: bool = False
+    """A type can satisfy an interface without naming it."""
+    open_types: bool = False
+    """Members may be added to a type from other files."""
+    builtins: frozenset[str] = frozenset()
+    vague_types: frozenset[str] = frozenset()
+    """Names that say nothing of a value, such as `Any`."""
+    transparent_types: frozenset[str] = frozenset()
+    """Generic types that stand for their first argument, such as `Optional`."""
+    constructor_name: str | None = None
+    """None where a constructor has its type's name."""
+    loose_functions: bool = False
+    """Top-level functions often travel in objects, parameters and globals that lookups can't follow."""
+    catch_all: str | None = None
+    """A member that answers for every missing one."""
+    implicit_names: str = NEVER
+    """Members that the language calls by itself, or that every type has."""
+
+    # Looking across files.
+    namespace: Literal["file", "folder", "repository"] = "file"
+    """How far a top-level name is visible without an import."""
+    public: Literal["definitions", "definitions and imports", "exports"] = "definitions"
+    locate: Callable[[str, str, Project], Sequence[str] | None] = lambda module, importer, project: ()
+    """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
+    submodule: Callable[[str, str], str | None] = lambda module, name: None
+    index_stems: frozenset[str] = frozenset()
+    """Files that stand for their folder."""
+    file_stem: Callable[[str], str] = lambda name: name
+    """What a file that defines a name is usually called."""
+    reach: Callable[[Definition], Reach] = lambda definition: "everywhere"
+    declaration_pattern: str = "NAME"
+    """Matches in at least every file that declares NAME, to spare parsing the others."""
+    member_pattern: str = "NAME"
+    """Matches in at least every other file that refers to the member NAME."""
+
+    # Tests.
+    test_paths: str = NEVER
+    """Test files, beyond those in folders such as `tests`."""
+    test_names: str = NEVER
+    """Functions in test files that only the test runner calls."""
+    fixture_files: Callable[[str], Iterable[str]] = lambda path: ()
+    """Files that supply a test file's arguments by name, nearest first."""
+
+    def is_implicit(self, name: str) -> bool:
+        return re.fullmatch(self.implicit_names, name) is not None

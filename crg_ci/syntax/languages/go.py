@@ -1,0 +1,108 @@
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Name
+from crg_ci.syntax.project import Project, folder_of, join, shared_depth
+from crg_ci.syntax.rules import part, text, words
+
+_MODULE_LINE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_VERSION = re.compile(r"[/.]v\d+$")
+
+
+def _call(node: Node, read: Read) -> Expr:
+    callee = read(part(node, "function"))
+    if isinstance(callee, Name) and callee.name in ("new", "make", "append"):
+        return read(part(part(node, "arguments"), 0))
+    return Call(callee)
+
+
+def _first_result(node: Node, read: Read) -> Expr:
+    return read(part(part(node, 0), "type"))
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    module = text(part(node, "path")).strip('"`')
+    # By convention a package is named after its folder, less a version and a `go-`.
+    usual = (
+        _VERSION.sub("", module).rpartition("/")[2].removeprefix("go-").removesuffix("-go").replace("-", "")
+    )
+    alias = text(part(node, "name"))
+    name = {".": STAR, "_": "", "": usual}.get(alias, alias)
+    yield Link(name, Imported(module, node.start_byte), node.start_byte)
+
+
+def _modules(project: Project) -> list[tuple[str, str]]:
+    declared = ((_MODULE_LINE.search(project.text(path)), path) for path in project.named("go.mod"))
+    return [(match[1], folder_of(path)) for match, path in declared if match]
+
+
+def _locate(module: str, importer: str, project: Project) -> list[str] | None:
+    modules = project.derived(_modules)
+    owners = [(name, root) for name, root in modules if f"{module}/".startswith(f"{name}/")]
+    if owners:
+        name, root = max(owners, key=lambda owner: (len(owner[0]), shared_depth(f"{owner[1]}/", importer)))
+        folder = join(root, module[len(name) + 1 :])
+    elif modules or "." not in module.partition("/")[0]:
+        return None
+    else:
+        # Before modules, a package was host/owner/repository/folder.
+        folder = "/".join(module.split("/")[3:])
+        if not folder or not project.has_folder(folder):
+            return []
+    return [path for path in project.files_in(folder, ".go") if not path.endswith("_test.go")]
+
+
+GO = Language(
+    name="go",
+    grammar="tree_sitter_go:language",
+    queries=("go.scm",),
+    names=words("identifier type_identifier package_identifier"),
+    rules={
+        "selector_expression": rules.member("operand", "field"),
+        "qualified_type": rules.member("package", "name"),
+        "call_expression": _call,
+        "generic_type": rules.generic("type", "type_arguments"),
+        "index_expression": rules.generic("operand", "index"),
+        "parameter_list": _first_result,
+        "map_type": rules.collection("value"),
+        "channel_type": rules.collection("value"),
+        "variadic_parameter_declaration": rules.collection("type"),
+        **rules.each("composite_literal type_conversion_expression", rules.call("type")),
+        **rules.each("type_assertion_expression", rules.inner("type")),
+        **rules.each("type_instantiation_expression", rules.inner("type")),
+        **rules.each("unary_expression slice_expression", rules.inner("operand")),
+        **rules.each("slice_type array_type implicit_length_array_type", rules.collection("element")),
+        **rules.each(
+            "pointer_type parenthesized_expression parenthesized_type type_elem type_constraint",
+            rules.inner(),
+        ),
+        **rules.each("struct_type interface_type func_literal", rules.anonymous),
+        **rules.each("interpreted_string_literal raw_string_literal int_literal", rules.builtin),
+    },
+    labels={"keyed_element": "key"},
+    wrappers=words("type_declaration"),
+    read_links=_read_links,
+    call_pattern=r"NAME(?=[(\[{])",
+    self_names=frozenset(),
+    super_names=frozenset(),
+    structural=True,
+    open_types=True,
+    builtins=words(
+        "append bool byte cap clear close complex copy delete error float32 float64 imag int int8 int16 int32 "
+        "int64 len make max min new panic print println real recover rune string uint uint8 uint16 uint32 "
+        "uint64 uintptr any comparable"
+    ),
+    vague_types=words("any"),
+    implicit_names=r"init|main|_",
+    namespace="folder",
+    locate=_locate,
+    reach=lambda definition: "everywhere" if definition.name[0].isupper() else "folder",
+    declaration_pattern=r"(?:^(?:func|type|var|const) (?:\([^()]*\) *)?|^\t|^ +|, )NAME",
+    member_pattern=r"\.\s*NAME",
+    test_paths=r"_test\.go$",
+    test_names=r"Test|Benchmark|Example|Fuzz",
+)

@@ -1,0 +1,185 @@
+import builtins
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, This
+from crg_ci.syntax.project import Project, folder_of, folders_above, join, shared_depth
+from crg_ci.syntax.rules import children, part, text, words
+
+_MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+_SOURCE_FOLDERS = ("", "src", "lib")
+_DOTTED_NAME = re.compile(r"[\"']([A-Za-z_][\w.]*)(?: \| None)?[\"']")
+
+
+def _annotation(node: Node | None, read: Read) -> Expr:
+    """A type, which may be written as a string."""
+    if node is None or node.type != "string":
+        return read(node)
+    if not (match := _DOTTED_NAME.fullmatch(text(node))):
+        return None
+    first, *rest = match[1].split(".")
+    named: Expr = Name(first, node.start_byte)
+    for name in rest:
+        named = Member(named, name, node.start_byte)
+    return named
+
+
+def _attribute(node: Node, read: Read) -> Expr:
+    name = part(node, "attribute")
+    return (
+        This(node.start_byte) if text(name) == "Self" else rules.member_of(read(part(node, "object")), name)
+    )
+
+
+def _call(node: Node, read: Read) -> Expr:
+    callee = read(part(node, "function"))
+    if (
+        isinstance(callee, Name | Member)
+        and callee.name == "cast"
+        and len(children(part(node, "arguments"))) == 2
+    ):
+        return _annotation(part(part(node, "arguments"), 0), read)
+    return Call(callee)
+
+
+def _subscript(node: Node, read: Read) -> Expr:
+    arguments = node.children_by_field_name("subscript")[: rules.MAX_ALTERNATIVES]
+    return Generic(read(part(node, "value")), tuple(_annotation(argument, read) for argument in arguments))
+
+
+def _decorator(node: Node, read: Read) -> Expr:
+    decorator = read(part(node, 0))
+    return decorator if isinstance(decorator, Call) else Call(decorator)
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    optional = _may_fail(node)
+    source = part(node, "module_name")
+    module = source and Imported("".join(text(source).split()), source.start_byte)
+    if module and node.named_children[-1].type == "wildcard_import":
+        yield Link(STAR, module, node.start_byte, optional=optional)
+    for listed in node.children_by_field_name("name"):
+        alias = text(part(listed, "alias"))
+        name, at = text(part(listed, "name") if alias else listed), listed.start_byte
+        if module:
+            yield Link(alias or name, Member(module, name, at), at, optional=optional)
+        elif alias or "." not in name:
+            yield Link(alias or name, Imported(name, at), at, optional=optional)
+        else:
+            package = name.partition(".")[0]
+            yield Link(package, Imported(package, at), at, optional=True)
+            yield Link("", Imported(name, at), at, optional=optional)
+
+
+def _may_fail(node: Node) -> bool:
+    block = node.parent
+    statement = block and block.parent
+    return bool(
+        statement
+        and statement.type in ("try_statement", "with_statement")
+        and b"Error" in (statement.text or b"")
+    )
+
+
+def _refine_kind(kind: str, name: str, node: Node) -> str:
+    if kind == "variable" and name.isupper():
+        return "constant"
+    if kind == "method" and name == "__init__":
+        return "constructor"
+    if kind in ("function", "method") and node.prev_named_sibling and node.parent:
+        decorators = [text(child).partition("(")[0] for child in _decorators(node.parent)]
+        if any(decorator.endswith("fixture") for decorator in decorators):
+            return "fixture"
+        if any(decorator.endswith(("property", ".setter", ".deleter")) for decorator in decorators):
+            return "property"
+    return kind
+
+
+def _decorators(parent: Node) -> list[Node]:
+    return children(parent)[:-1] if parent.type == "decorated_definition" else []
+
+
+def _is_docstring(node: Node) -> bool:
+    statement = node.parent if node.type == "string" else None
+    return bool(statement and statement.type == "expression_statement" and statement.named_child_count == 1)
+
+
+def _locate(module: str, importer: str, project: Project) -> list[str] | None:
+    name = module.lstrip(".")
+    relative = name.replace(".", "/")
+    if dots := len(module) - len(name):
+        return _module_files(join(folder_of(importer), *[".."] * (dots - 1), relative), project)
+    top = name.partition(".")[0]
+    places = [*project.named(top), *project.named(f"{top}.py"), *project.named(f"{top}.pyi")]
+    roots = {folder_of(place) for place in places if not project.has(join(folder_of(place), "__init__.py"))}
+    if not roots:
+        return None
+    above = set(folders_above(importer))
+    for root in sorted(roots, key=lambda root: (-shared_depth(f"{root}/", importer), len(root), root)):
+        on_path = root in above or root.rpartition("/")[2] in _SOURCE_FOLDERS
+        # Elsewhere, only a package is taken to be installed: a loose json.py is not what `import json` means.
+        if on_path or project.has(join(root, top, "__init__.py")):
+            if files := _module_files(join(root, relative), project):
+                return files
+    return []
+
+
+def _module_files(base: str, project: Project) -> list[str]:
+    paths = [(base + ending).lstrip("/") for ending in _MODULE_ENDINGS]
+    return [path for path in paths if project.has(path)][:1]
+
+
+PYTHON = Language(
+    name="python",
+    grammar="tree_sitter_python:language",
+    queries=("python.scm",),
+    names=words("identifier"),
+    rules={
+        "attribute": _attribute,
+        "member_type": rules.member(0, -1),
+        "call": _call,
+        "decorator": _decorator,
+        "subscript": _subscript,
+        "generic_type": rules.generic(0, 1),
+        "type": lambda node, read: _annotation(part(node, 0), read),
+        # What `with` yields is the manager itself or, from a generator, its element.
+        "as_pattern": lambda node, read: Generic(read(part(node, 0))),
+        "assignment": rules.inner("right"),
+        "conditional_expression": rules.either(0, 2),
+        **rules.each("parenthesized_expression await", rules.inner()),
+        **rules.each("union_type binary_operator boolean_operator", rules.either()),
+        **rules.each("list set tuple list_comprehension generator_expression", rules.collection(0)),
+        **rules.each("lambda", rules.anonymous),
+        **rules.each(
+            "string concatenated_string integer float true false none dictionary dictionary_comprehension",
+            rules.builtin,
+        ),
+    },
+    labels={"keyword_argument": "name"},
+    wrappers=words("decorated_definition"),
+    read_links=_read_links,
+    refine_kind=_refine_kind,
+    is_docstring=_is_docstring,
+    call_pattern=r"NAME(?=\s*[(\[])|(?<=@)NAME|(?<=\.)NAME(?=\r?\n)",
+    self_names=words("self cls Self"),
+    members_in_scope="class body",
+    hoists=True,
+    builtins=frozenset(vars(builtins)),
+    vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
+    transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
+    constructor_name="__init__",
+    catch_all="__getattr__",
+    implicit_names=r"__\w+__",
+    public="definitions and imports",
+    locate=_locate,
+    submodule=lambda module, name: module + name if module.endswith(".") else f"{module}.{name}",
+    index_stems=words("__init__"),
+    member_pattern=r"\.\s*NAME",
+    test_paths=r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?|conftest)\.py$",
+    test_names=r"test|Test",
+    fixture_files=lambda path: [path, *(join(folder, "conftest.py") for folder in folders_above(path))],
+)

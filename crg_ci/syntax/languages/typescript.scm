@@ -1,0 +1,30 @@
+(function_declaration name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(generator_function_declaration name: (_) @name body: (_) @body) @definition.function
+(function_signature name: (_) @name return_type: (_)? @type) @definition.function
+(method_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.method
+(method_signature name: (_) @name return_type: (_)? @type) @definition.method
+(abstract_method_signature name: (_) @name return_type: (_)? @type) @definition.method
+
+(class_declaration name: (_) @name body: (_) @body) @definition.class
+(abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
+(interface_declaration name: (_) @name body: (_) @body) @definition.interface
+(enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(internal_module name: (identifier) @name body: (_) @body) @definition.module
+(type_alias_declaration name: (_) @name value: (_) @value) @definition.alias
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+
+(public_field_definition
+  name: (_) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+(public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
+(property_signature name: (_) @name type: (_)? @type) @definition.field
+(variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.field
+(required_parameter pattern: (identifier) @name type: (_)? @type value: (_)? @default) @definition.parameter
+(optional_parameter pattern: (identifier) @name type: (_)? @type) @definition.parameter
+(type_parameter name: (_) @name constraint: (_)? @type) @definition.parameter
+
+(object_type) @scope.object
+[(function_type) (constructor_type) (call_signature) (construct_signature)] @scope.function

@@ -1,0 +1,164 @@
+"""What a source file says, in the same terms for every language. `at` is a byte offset; rows count from 0."""
+
+from typing import NamedTuple, TypeAlias
+
+FUNCTION_KINDS = frozenset({"function", "method", "constructor", "property", "fixture", "macro"})
+TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "type", "module"})
+VALUE_KINDS = frozenset({"constant", "variable", "alias"})
+MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
+"""Scopes whose bindings are reached as `holder.name`."""
+
+FILE_SCOPE = 0
+STAR = "*"
+DEFAULT_EXPORT = "default"
+
+
+class Name(NamedTuple):
+    name: str
+    at: int
+
+
+class Member(NamedTuple):
+    of: "Expr"
+    name: str
+    at: int
+
+
+class Call(NamedTuple):
+    callee: "Expr"
+    arguments: int | None = None
+
+
+class Generic(NamedTuple):
+    """`base[arguments]`: a type applied to others or, where `base` is a collection, one of its elements."""
+
+    base: "Expr"
+    arguments: tuple["Expr", ...] = ()
+
+
+class Collection(NamedTuple):
+    element: "Expr"
+
+
+class Element(NamedTuple):
+    of: "Expr"
+
+
+class Either(NamedTuple):
+    options: tuple["Expr", ...]
+
+
+class Imported(NamedTuple):
+    module: str
+    at: int
+
+
+class This(NamedTuple):
+    at: int
+
+
+class Super(NamedTuple):
+    at: int
+
+
+class Anonymous(NamedTuple):
+    """An object literal, class or function written in place: the scope that starts at `at`."""
+
+    at: int
+
+
+class Builtin(NamedTuple):
+    """A literal or a primitive type."""
+
+    at: int
+
+
+Expr: TypeAlias = (
+    Name
+    | Member
+    | Call
+    | Generic
+    | Collection
+    | Element
+    | Either
+    | Imported
+    | This
+    | Super
+    | Anonymous
+    | Builtin
+    | None
+)
+"""An expression or a type, cut down to what decides which definition a name means. None is anything else."""
+
+
+class Link(NamedTuple):
+    """One imported or exported name. It is STAR for all of a module's names, and empty where none is bound."""
+
+    name: str
+    target: Expr
+    at: int
+    exported: bool = False
+    optional: bool = False
+    """The code expects that the import may fail."""
+    whole: bool = False
+    """The export takes the module's own place, so its members are the module's."""
+
+    @property
+    def origin(self) -> Imported | None:
+        target = self.target
+        while isinstance(target, Member):
+            target = target.of
+        return target if isinstance(target, Imported) else None
+
+
+class Scope(NamedTuple):
+    number: int
+    parent: int
+    kind: str
+    start: int
+    end: int
+
+
+class Binding(NamedTuple):
+    """A name as lookups see it: where it is visible, and what is known of its value."""
+
+    name: str
+    kind: str
+    at: int
+    scope: int
+    inner: int | None = None
+    """The scope that it opens."""
+    type: Expr = None
+    """For a function, what it returns."""
+    value: Expr = None
+    owner: Expr = None
+    """The type that it belongs to, where it is written outside that type."""
+    hidden: range = range(0)
+    """Its own type and initialiser, in which the name still means what it did before."""
+    parameters: int | None = None
+
+
+class Definition(NamedTuple):
+    """A function, type or top-level value as a reader sees it."""
+
+    name: str
+    qualified_name: str
+    kind: str
+    at: int
+    row: int
+    rows: range
+    signature_rows: range
+    signature: str
+    member: bool
+    local: bool
+    """Written inside a function."""
+
+
+class Reference(NamedTuple):
+    name: Name | Member
+    row: int
+    call: Call | None
+    end: int
+    """Where the name ends, or its call."""
+    parameter: bool = False
+    """It declares a parameter, which refers to something only where arguments are injected by name."""

@@ -1,0 +1,105 @@
+"""Where a file uses a name. Places are found in the bytes, and only those are looked at in the tree."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+
+from tree_sitter import Node
+
+from crg_ci.syntax.definitions import one_line
+from crg_ci.syntax.model import Builtin, Call, Expr, Generic, Member, Name, Reference
+from crg_ci.syntax.source import SourceFile
+from crg_ci.syntax.words import WORD, word_offsets
+from crg_ci.text import decode
+
+_MAX_WRAPPING = 6
+_MAX_QUOTED_BYTES = 1000
+
+
+def references(source: SourceFile, words: Collection[bytes]) -> Iterator[Reference]:
+    for at in word_offsets(source.data, words):
+        if reference := reference_at(source, at):
+            yield reference
+
+
+def calls_in(source: SourceFile, spans: Iterable[tuple[int, int]]) -> Iterator[Reference]:
+    pattern = _call_pattern(source.language.call_pattern)
+    for start, end in spans:
+        for match in pattern.finditer(source.data, start, end):
+            reference = reference_at(source, match.start())
+            if reference and reference.call:
+                yield reference
+
+
+def reference_at(source: SourceFile, at: int) -> Reference | None:
+    """None in a comment, a string or an import, and where the name is being declared."""
+    node = source.root.named_descendant_for_byte_range(at, at + 1)
+    if node is None or node.named_child_count:
+        return None
+    at = node.start_byte
+    row = node.start_point[0]
+    name = source.read(node)
+    declared = source.captures.declarations.get(at)
+    if declared and declared.kind != "extension" and declared.part("value") != node:
+        if declared.kind == "parameter" and isinstance(name, Name):
+            return Reference(name, row, None, node.end_byte, parameter=True)
+        return None
+    reference = _climb(source, node, name if isinstance(name, Name | Member) else None)
+    return None if reference is None or source.is_marked("import", at) else reference
+
+
+def code_at(source: SourceFile, start: int, end: int) -> str:
+    """The lines that hold a span, as one."""
+    data = source.data
+    first = data.rfind(b"\n", 0, start) + 1
+    last = data.find(b"\n", end)
+    lines = data[
+        max(first, start - _MAX_QUOTED_BYTES) : min(last % (len(data) + 1), start + _MAX_QUOTED_BYTES)
+    ]
+    return one_line(decode(lines))
+
+
+def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Reference | None:
+    """Widens a name to the member access and the call that it is the head of."""
+    row = leaf.start_point[0]
+    node = leaf
+    for _ in range(_MAX_WRAPPING):
+        parent = node.parent
+        if parent is None:
+            break
+        around = source.read(parent)
+        if not isinstance(name, Member) and _is_label(source, parent, node):
+            return None
+        if node == leaf and isinstance(around, Builtin):
+            return None
+        head, call = _head(around)
+        if head is not None and head.at == leaf.start_byte:
+            name = head
+            if call:
+                return Reference(name, row, call, parent.end_byte)
+        elif parent.type in source.language.rules or parent.named_child_count > 1:
+            break
+        node = parent
+    return name and Reference(name, row, None, leaf.end_byte)
+
+
+def _is_label(source: SourceFile, parent: Node, node: Node) -> bool:
+    labels = source.language.labels
+    if parent.type not in labels:
+        return False
+    field = labels[parent.type]
+    return field is None or parent.child_by_field_name(field) == node
+
+
+def _head(expression: Expr) -> tuple[Name | Member | None, Call | None]:
+    call = expression if isinstance(expression, Call) else None
+    if call:
+        expression = call.callee
+    if isinstance(expression, Generic):
+        expression = expression.base
+    return (expression if isinstance(expression, Name | Member) else None), call
+
+
+@cache
+def _call_pattern(template: str) -> re.Pattern[bytes]:
+    return re.compile(template.encode().replace(b"NAME", rb"(?<![\w\x80-\xff])" + WORD + b"+"))

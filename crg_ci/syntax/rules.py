@@ -1,0 +1,99 @@
+"""Building blocks for a language's `rules`. A part is a field's name, or the index of a named child."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from crg_ci.syntax.language import Read, Rule
+from crg_ci.syntax.model import Anonymous, Builtin, Call, Collection, Either, Element, Expr, Generic, Member
+from crg_ci.text import decode
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Part = str | int
+
+MAX_ALTERNATIVES = 8
+
+
+def text(node: Node | None) -> str:
+    return decode(node.text or b"") if node else ""
+
+
+def children(node: Node | None) -> list[Node]:
+    """Named children, less comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def part(node: Node | None, which: Part) -> Node | None:
+    if node is None:
+        return None
+    if isinstance(which, str):
+        return node.child_by_field_name(which)
+    named = children(node)
+    return named[which] if -len(named) <= which < len(named) else None
+
+
+def member_of(receiver: Expr, name: Node | None) -> Expr:
+    return Member(receiver, text(name), name.start_byte) if name else None
+
+
+def member(receiver: Part, name: Part) -> Rule:
+    return lambda node, read: member_of(read(part(node, receiver)), part(node, name))
+
+
+def call(callee: Part, arguments: Part | None = None) -> Rule:
+    """Name the arguments where the language has overloads."""
+
+    def rule(node: Node, read: Read) -> Expr:
+        count = None if arguments is None else len(children(part(node, arguments)))
+        return Call(read(part(node, callee)), count)
+
+    return rule
+
+
+def generic(base: Part, arguments: Part) -> Rule:
+    def rule(node: Node, read: Read) -> Expr:
+        listed = children(part(node, arguments))[:MAX_ALTERNATIVES]
+        return Generic(read(part(node, base)), tuple(map(read, listed)))
+
+    return rule
+
+
+def inner(which: Part = 0) -> Rule:
+    """The node stands for one of its parts, as parentheses, `await` and pointers do."""
+    return lambda node, read: read(part(node, which))
+
+
+def either(*parts: Part) -> Rule:
+    """One of these parts, or with none given, one of all its children."""
+
+    def rule(node: Node, read: Read) -> Expr:
+        options = [part(node, which) for which in parts] if parts else children(node)[:MAX_ALTERNATIVES]
+        return Either(tuple(map(read, options)))
+
+    return rule
+
+
+def collection(element: Part) -> Rule:
+    return lambda node, read: Collection(read(part(node, element)))
+
+
+def element(of: Part) -> Rule:
+    return lambda node, read: Element(read(part(node, of)))
+
+
+def anonymous(node: Node, read: Read) -> Expr:
+    return Anonymous(node.start_byte)
+
+
+def builtin(node: Node, read: Read) -> Expr:
+    return Builtin(node.start_byte)
+
+
+def each(node_types: str, rule: Rule) -> dict[str, Rule]:
+    return dict.fromkeys(node_types.split(), rule)
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())

@@ -1,0 +1,223 @@
+"""A parsed file. Each answer is worked out when first asked for, since most files are asked about one name."""
+
+import re
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node, Parser
+
+from crg_ci.syntax.captures import Captures, Declaration
+from crg_ci.syntax.grammar import load_grammar, load_query
+from crg_ci.syntax.language import Language
+from crg_ci.syntax.model import (
+    FILE_SCOPE,
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    Binding,
+    Definition,
+    Element,
+    Expr,
+    Link,
+    Name,
+    Scope,
+    Super,
+    This,
+)
+from crg_ci.syntax.rules import children, text
+
+MAX_EXPRESSION_DEPTH = 24
+MAX_NESTING = 200
+
+# Grammars name their branching constructs alike.
+BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
+
+
+class SourceFile:
+    def __init__(self, language: Language, data: bytes) -> None:
+        self.language = language
+        self.data = data.removeprefix(BOM_UTF8)
+        self.described: dict[int, Definition] = {}
+        self._bindings: dict[str, list[Binding]] = {}
+
+    @cached_property
+    def root(self) -> Node:
+        return Parser(load_grammar(self.language.grammar)).parse(self.data).root_node
+
+    @cached_property
+    def captures(self) -> Captures:
+        return Captures(load_query(self.language.grammar, self.language.queries), self.root, self.data)
+
+    @property
+    def has_errors(self) -> bool:
+        return self.root.has_error
+
+    def read(self, node: Node | None, depth: int = 0) -> Expr:
+        if node is None or depth > MAX_EXPRESSION_DEPTH:
+            return None
+        language = self.language
+        if rule := language.rules.get(node.type):
+            return rule(node, lambda child: self.read(child, depth + 1))
+        if node.type not in language.names:
+            return None
+        name = text(node)
+        if name in language.self_names:
+            return This(node.start_byte)
+        return Super(node.start_byte) if name in language.super_names else Name(name, node.start_byte)
+
+    def nodes_around(self, at: int) -> list[Node]:
+        """The nodes that hold an offset, outermost first, down to the nesting limit."""
+        nodes = [self.root]
+        leaf = self.root.descendant_for_byte_range(at, at + 1)
+        while leaf and nodes[-1] != leaf and len(nodes) < MAX_NESTING:
+            child = nodes[-1].child_with_descendant(leaf)
+            if child is None:
+                break
+            nodes.append(child)
+        return nodes
+
+    def scope(self, number: int) -> Scope:
+        return self.captures.scopes[number]
+
+    def scopes_at(self, at: int) -> Iterator[Scope]:
+        """Innermost first."""
+        scope = self.captures.scope_at(at)
+        while scope.number != FILE_SCOPE:
+            yield scope
+            scope = self.scope(scope.parent)
+        yield scope
+
+    def bindings(self, name: str) -> list[Binding]:
+        """Every declaration and import of a name, in the file's order."""
+        if name not in self._bindings:
+            captures = self.captures
+            found = [
+                self._binding(captures.declarations[at])
+                for at in captures.offsets_by_name.get(name.encode(), ())
+                if self._binds(captures.declarations[at])
+            ]
+            found += [
+                Binding(name, "import", link.at, captures.scope_at(link.at).number, value=link.target)
+                for link in self.links_named(name)
+                if not link.exported
+            ]
+            self._bindings[name] = sorted(found, key=lambda binding: binding.at)
+        return self._bindings[name]
+
+    def binding_at(self, at: int) -> Binding:
+        return self._binding(self.captures.declarations[at])
+
+    def opener(self, scope: Scope) -> Binding:
+        """The binding that opens a scope; a nameless one for a literal."""
+        if declared := self.captures.openers.get(scope.number):
+            return self._binding(declared)
+        return Binding("", scope.kind, scope.start, scope.parent, scope.number)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        marked = self.captures.marked
+        nodes = (*marked["import"], *marked["export"])
+        return [link for node in nodes for link in self.language.read_links(node, self.read)]
+
+    def links_named(self, name: str) -> list[Link]:
+        return self._links_by_name.get(name, [])
+
+    @cached_property
+    def extended_names(self) -> set[str]:
+        """Names that have members written outside them."""
+        owners = (declared.part("owner") for declared in self.captures.declarations.values())
+        return {text(owner).partition(".")[0] for owner in owners if owner}
+
+    def bases(self, scope: int) -> list[Expr]:
+        return [self.read(node) for node in self._bases.get(scope, ())]
+
+    def returned(self, scope: int) -> list[Expr]:
+        return [self.read(node) for node in self._returned.get(scope, ())]
+
+    def is_marked(self, capture: str, at: int) -> bool:
+        return any(start <= at < end for start, end in self._marked_spans[capture])
+
+    def surely_runs_before(self, earlier: int, later: int) -> bool:
+        """Whether no branch holds the earlier offset without holding the later one too."""
+        apart = [node for node in self.nodes_around(earlier) if node.end_byte <= later]
+        return not any(BRANCH.search(node.type) for node in apart)
+
+    def home_scope(self, declared: Declaration) -> Scope:
+        at = declared.name.start_byte
+        if (opened := self.captures.opened.get(at)) is not None:
+            return self.scope(self.scope(opened).parent)
+        if declared.kind == "field":
+            holders = (scope for scope in self.scopes_at(at) if scope.kind in MEMBER_HOLDERS)
+            return next(holders, self.captures.scope_at(at))
+        return self.captures.scope_at(at)
+
+    def kind_of(self, declared: Declaration, home: Scope) -> str:
+        kind = declared.kind
+        is_member = home.kind in MEMBER_HOLDERS and home.kind != "module"
+        if kind == "function" and (is_member or "owner" in declared.parts):
+            kind = "method"
+        elif kind in ("variable", "constant") and is_member:
+            kind = "field"
+        return self.language.refine_kind(kind, text(declared.name), declared.node)
+
+    def _binds(self, declared: Declaration) -> bool:
+        at = declared.name.start_byte
+        if declared.kind in ("label", "extension") or self.is_marked("import", at):
+            return False
+        scope_at = self.captures.scope_at
+        outer = self.captures.marked["outer"]
+        return not any(o.text == declared.name.text and scope_at(o.start_byte) == scope_at(at) for o in outer)
+
+    def _binding(self, declared: Declaration) -> Binding:
+        at = declared.name.start_byte
+        home = self.home_scope(declared)
+        inner = self.captures.opened.get(at)
+        type_, value, each = declared.part("type"), declared.part("value"), declared.part("each")
+        owner = declared.part("owner")
+        if declared.kind == "extension":
+            type_ = declared.name
+        elif owner is None and home.kind == "extension":
+            owner = self.captures.openers[home.number].name
+        own = [node for node in (type_, value, each, declared.part("default")) if node and inner is None]
+        parameters = declared.part("parameters")
+        return Binding(
+            name=text(declared.name),
+            kind=self.kind_of(declared, home),
+            at=at,
+            scope=home.number,
+            inner=inner,
+            type=self.read(type_),
+            value=Element(self.read(each)) if each else self.read(value),
+            owner=self.read(owner),
+            hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
+            parameters=len(children(parameters)) if parameters else None,
+        )
+
+    @cached_property
+    def _links_by_name(self) -> dict[str, list[Link]]:
+        by_name = defaultdict(list)
+        for link in self.links:
+            by_name[link.name].append(link)
+        return by_name
+
+    @cached_property
+    def _marked_spans(self) -> dict[str, list[tuple[int, int]]]:
+        return {name: [node.byte_range for node in self.captures.marked[name]] for name in ("import", "test")}
+
+    @cached_property
+    def _bases(self) -> dict[int, list[Node]]:
+        return self._by_scope("base", MEMBER_HOLDERS)
+
+    @cached_property
+    def _returned(self) -> dict[int, list[Node]]:
+        return self._by_scope("returned", FUNCTION_KINDS)
+
+    def _by_scope(self, capture: str, kinds: frozenset[str]) -> dict[int, list[Node]]:
+        grouped = defaultdict(list)
+        for node in sorted(self.captures.marked[capture], key=lambda node: node.start_byte):
+            for scope in self.scopes_at(node.start_byte):
+                if scope.kind in kinds and (scope.start, scope.end) != node.byte_range:
+                    grouped[scope.number].append(node)
+                    break
+        return grouped

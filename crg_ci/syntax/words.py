@@ -1,0 +1,57 @@
+"""Identifiers in raw bytes: the cheap look that decides which files and places are worth parsing."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+WORD = rb"[\w\x80-\xff]+"
+
+_WORD = re.compile(WORD)
+_SEPARATORS_TO_SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
+_FEW_WORDS = 12
+
+
+def search_word(name: str) -> bytes:
+    """The part of a name that a whole-word search can find: `count` of `#count`, `valid` of `valid?`."""
+    return max(_WORD.findall(name.encode("utf-8", "replace")), key=len, default=b"")
+
+
+def all_words(data: bytes) -> list[bytes]:
+    return data.translate(_SEPARATORS_TO_SPACES).split()
+
+
+def words_in(data: bytes, words: Collection[bytes]) -> set[bytes]:
+    if len(words) > _FEW_WORDS:
+        return {word for word in set(all_words(data)) if word in words}
+    return {word for word in words if next(_offsets_of(data, word), None) is not None}
+
+
+def word_offsets(data: bytes, words: Collection[bytes]) -> list[int]:
+    if len(words) > _FEW_WORDS:
+        return [match.start() for match in _WORD.finditer(data) if match[0] in words]
+    return sorted(at for word in words for at in _offsets_of(data, word))
+
+
+def matches_around(data: bytes, template: str, word: bytes) -> bool:
+    """Whether a whole word stands somewhere as a template such as `class\\s+NAME` says."""
+    before, after = _sides(template)
+    for at in _offsets_of(data, word):
+        if after.match(data, at + len(word)) and before.search(data, max(0, at - 200), at):
+            return True
+    return False
+
+
+@lru_cache
+def _sides(template: str) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    before, _, after = template.encode().partition(b"NAME")
+    return re.compile(b"(?:" + before + rb")\Z" if before else b"", re.MULTILINE), re.compile(after)
+
+
+def _offsets_of(data: bytes, word: bytes) -> Iterator[int]:
+    at = data.find(word) if word else -1
+    while at >= 0:
+        end = at + len(word)
+        starts = at == 0 or _SEPARATORS_TO_SPACES[data[at - 1]] == 32
+        if starts and (end == len(data) or _SEPARATORS_TO_SPACES[data[end]] == 32):
+            yield at
+        at = data.find(word, end)
