@@ -1,0 +1,128 @@
+"""The steps from a change to its graph."""
+
+from collections.abc import Iterable, Iterator
+
+from crg_ci.graph import findings
+from crg_ci.graph.callees import MAX_CALLS_A_FILE, added_calls, find_callees
+from crg_ci.graph.callers import CallerSearch
+from crg_ci.graph.candidates import Candidates, Lead
+from crg_ci.graph.judge import Target
+from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph
+from crg_ci.graph.resolver import Resolver
+from crg_ci.graph.symbols import changed_symbols
+from crg_ci.graph.workspace import Workspace
+from crg_ci.repo.model import Change, FileChange
+from crg_ci.syntax import ParseCache, language_for
+from crg_ci.syntax.model import Reference
+from crg_ci.syntax.words import search_word
+from crg_ci.text import plural
+
+_NAMES_IN_A_WARNING = 3
+
+
+def build_graph(change: Change, parses: ParseCache) -> Graph:
+    workspace = Workspace(change, parses)
+    resolver, candidates = Resolver(workspace), Candidates(workspace)
+    files, calls = [], {}
+    for changed in change.files:
+        file, calls[changed.path] = _read(changed, parses)
+        files.append(file)
+    gone_leads = findings.gone_file_leads(workspace.gone)
+    targets = [target for file in files for symbol in file.symbols for target in _targets(file, symbol)]
+    sites = CallerSearch(resolver, candidates, targets).run(
+        also=[*gone_leads, *_callee_leads(calls, workspace)]
+    )
+    stale = findings.stale_imports(resolver, candidates, gone_leads)
+    files = [
+        file._replace(
+            symbols=tuple(
+                symbol._replace(
+                    callers=tuple(site for t in _targets(file, symbol) for site in sites.get(t, ()))
+                )
+                for symbol in file.symbols
+            ),
+            callees=tuple(find_callees(resolver, file.change.path, calls[file.change.path])),
+            stale_imports=tuple(stale.get(file.change.old_path or file.change.path, ())),
+        )
+        for file in files
+    ]
+    files = _with_indirect_tests(files, resolver, candidates)
+    warnings = (*_warnings(files, calls, candidates), *change.after.warnings())
+    return Graph(tuple(files), (*findings.breakage(files), *findings.untested(files)), warnings, parses)
+
+
+def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Reference]]:
+    language = language_for(file.path)
+    if language is None:
+        return FileGraph(file, None, "text"), []
+    if not file.edits:
+        return FileGraph(file, language.name, "graph"), []
+    old = parses.get(language, file.old) if file.old else None
+    new = parses.get(language, file.new) if file.new else None
+    symbols = tuple(changed_symbols(file, old, new))
+    is_partial = any(source.has_errors for source in (new or old,) if source)
+    calls = added_calls(file, new) if new else []
+    return FileGraph(file, language.name, "partial" if is_partial else "graph", symbols), calls
+
+
+def _targets(file: FileGraph, symbol: ChangedSymbol) -> Iterator[Target]:
+    if symbol.change != "removed":
+        yield Target(symbol.path, symbol.definition)
+    # A definition that a syntax error hides from the parser may well be there still.
+    if symbol.change in ("removed", "renamed") and not _may_be_hidden(file, symbol):
+        yield Target(symbol.path, symbol.previous or symbol.definition, removed=True)
+
+
+def _may_be_hidden(file: FileGraph, symbol: ChangedSymbol) -> bool:
+    old, edits = symbol.previous or symbol.definition, file.change.edits
+    if file.analysis != "partial" or file.change.new is None:
+        return False
+    kept = not any(old.row in edit.old for edit in edits)
+    lines = file.change.new.data.split(b"\n")
+    return kept or any(old.name.encode() in lines[row] for edit in edits for row in edit.new)
+
+
+def _callee_leads(calls: dict[str, list[Reference]], workspace: Workspace) -> Iterator[Lead]:
+    """Where names need no import, only a search can find what a line calls."""
+    for path, references in calls.items():
+        if references and workspace.language(path).namespace == "repository":
+            yield from (Lead(search_word(reference.name.name), path) for reference in references)
+
+
+def _with_indirect_tests(
+    files: list[FileGraph], resolver: Resolver, candidates: Candidates
+) -> list[FileGraph]:
+    lacking = [symbol for file in files for symbol in file.symbols if findings.needs_tests(symbol, resolver)]
+    reached = {
+        id(symbol): symbol._replace(
+            indirect_tests=tests, untested=not (tests or _search_was_capped(symbol, candidates))
+        )
+        for symbol, tests in zip(lacking, findings.indirect_tests(resolver, candidates, lacking), strict=True)
+    }
+    return [file._replace(symbols=tuple(reached.get(id(s), s) for s in file.symbols)) for file in files]
+
+
+def _search_was_capped(symbol: ChangedSymbol, candidates: Candidates) -> bool:
+    names = [symbol.definition.name, *(site.within.name for site in symbol.callers if site.within)]
+    return any(search_word(name).decode() in candidates.capped for name in names)
+
+
+def _warnings(
+    files: list[FileGraph], calls: dict[str, list[Reference]], candidates: Candidates
+) -> Iterator[str]:
+    if partial := [file.change.path for file in files if file.analysis == "partial"]:
+        yield f"{plural(len(partial), 'file')} did not parse cleanly, so neighbours may be missing: {_some(partial)}."
+    if candidates.capped:
+        busy = (
+            f"{word} ({read:,} of {total:,} files)"
+            for word, (read, total) in sorted(candidates.capped.items())
+        )
+        yield f"The search for callers hit its cap, so some may be missing: {_some(busy)}."
+    if busy_files := [path for path, references in calls.items() if len(references) == MAX_CALLS_A_FILE]:
+        yield f"Callees are those of a file's first {MAX_CALLS_A_FILE} added calls: {_some(busy_files)}."
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    rest = len(listed) - _NAMES_IN_A_WARNING
+    return ", ".join(listed[:_NAMES_IN_A_WARNING]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,140 @@
+"""Finds the places that refer to a set of definitions, under their own names or those that imports give them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from crg_ci.graph.candidates import Candidates, Lead, module_word
+from crg_ci.graph.judge import Judge, Target, Verdict
+from crg_ci.graph.model import Site
+from crg_ci.graph.resolver import Resolver
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.definitions import enclosing_definitions
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Call, Link, Member, Name, Reference
+from crg_ci.syntax.project import stem_of
+from crg_ci.syntax.references import code_at, references
+from crg_ci.syntax.words import search_word, words_in
+
+_MAX_REEXPORT_ROUNDS = 3
+
+
+class CallerSearch:
+    def __init__(self, resolver: Resolver, candidates: Candidates, targets: Collection[Target]) -> None:
+        self._workspace = resolver.workspace
+        self._candidates = candidates
+        self._targets = targets
+        self._judge = Judge(resolver, targets)
+        self._sites: dict[Target, dict[tuple[str, int], Site]] = defaultdict(dict)
+        self._looked_at: dict[str, set[bytes]] = defaultdict(set)
+        self._leads: list[Lead] = []
+        self._default_exporters: set[str] = set()
+        # Too common to search for, but worth a look in files that are parsed anyway.
+        self._unsearched = {
+            search_word(t.definition.name) for t in targets if t.definition.kind == "constructor"
+        }
+
+    def run(self, only_tests: bool = False, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
+        """`also` are other leads to be searched for in the same pass."""
+        own_words = defaultdict(set)
+        for target in self._targets:
+            own_words[target.path].add(search_word(target.spelled))
+            self._leads.append(self._lead(target))
+        for path in sorted(own_words):
+            if source := self._workspace.source_if_any(path):
+                self._follow_links(path, source)
+        self._candidates.prepare([*self._leads, *also])
+        chosen: dict[str, set[bytes]] = dict(own_words)
+        for _ in range(_MAX_REEXPORT_ROUNDS):
+            leads, self._leads = self._leads, []
+            for path, words in self._candidates.choose(leads, only_tests).items():
+                chosen[path] = chosen.get(path, set()) | words
+            for path in sorted(chosen):
+                self._look_in(path, chosen[path])
+            chosen = {}
+        return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
+
+    def _lead(self, target: Target) -> Lead:
+        definition, language = target.definition, self._workspace.language(target.path)
+        only_the_runner_calls = is_test_path(target.path) and re.match(language.test_names, target.spelled)
+        stays_home = definition.local and not definition.member
+        is_private = only_the_runner_calls or stays_home or language.is_implicit(target.spelled)
+        hints = [*definition.qualified_name.split(".")[:-1], module_word(target.path, language.index_stems)]
+        needs_receiver = definition.member and definition.kind not in ("constructor", "fixture")
+        return Lead(
+            search_word(target.spelled),
+            target.path,
+            "file" if is_private else language.reach(definition),
+            language.member_pattern if needs_receiver else "NAME",
+            frozenset(map(search_word, hints)),
+        )
+
+    def _look_in(self, path: str, words: set[bytes]) -> None:
+        source = self._workspace.source_if_any(path)
+        if source is None or words <= self._looked_at[path]:
+            return
+        words = words | self._unsearched | self._follow_links(path, source)
+        fresh = words_in(source.data, words - self._looked_at[path])
+        self._looked_at[path] |= words
+        for reference in references(source, fresh):
+            for verdict in self._judge.reference(path, reference):
+                self._record(path, source, reference, verdict)
+
+    def _follow_links(self, path: str, source: SourceFile) -> set[bytes]:
+        """Notes imports and exports of the targets, and returns the words for their names in this file."""
+        words = set()
+        for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
+            for verdict in self._judge.link(path, link):
+                if verdict.dangling and not link.optional:
+                    self._record(path, source, reference_to(source, link), verdict)
+                words.add(search_word(link.name))
+                self._add_alias(path, source, link, verdict.target)
+        return words
+
+    def _may_name_a_target(self, path: str, link: Link) -> bool:
+        if link.name in ("", STAR):
+            return False
+        named = link.target.name if isinstance(link.target, Name | Member) else DEFAULT_EXPORT
+        if named != DEFAULT_EXPORT:
+            return self._judge.knows(named) and (named != link.name or self._judge.was_removed(named))
+        origin = link.origin if self._default_exporters else None
+        module = origin and self._workspace.locate(origin.module, path)
+        return bool(module and self._default_exporters.intersection(module.files))
+
+    def _add_alias(self, path: str, source: SourceFile, link: Link, target: Target) -> None:
+        index_stems = source.language.index_stems
+        if link.name == DEFAULT_EXPORT:
+            if path not in self._default_exporters:
+                self._default_exporters.add(path)
+                self._leads.append(Lead(search_word(module_word(path, index_stems)), path))
+        elif self._judge.add_name(link.name, target) and (link.exported or stem_of(path) in index_stems):
+            self._leads.append(Lead(search_word(link.name), path))
+
+    def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
+        site = site_of(path, source, reference)._replace(
+            confidence=verdict.confidence, dangling=verdict.dangling
+        )
+        known = self._sites[verdict.target].get((path, site.row))
+        if known is None or (site.confidence == "resolved", site.call) > (
+            known.confidence == "resolved",
+            known.call,
+        ):
+            self._sites[verdict.target][path, site.row] = site
+
+
+def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
+    at = reference.name.at
+    around = enclosing_definitions(source, at)
+    return Site(
+        path=path,
+        row=reference.row,
+        confidence="resolved",
+        test=is_test_path(path) or source.is_marked("test", at),
+        call=isinstance(reference.call, Call),
+        within=next((definition for definition in around if not definition.local), None),
+        code=code_at(source, at, reference.end),
+    )
+
+
+def reference_to(source: SourceFile, link: Link) -> Reference:
+    return Reference(Name(link.name, link.at), source.data.count(b"\n", 0, link.at), None, link.at)

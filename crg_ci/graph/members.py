@@ -1,0 +1,166 @@
+"""Looks up `receiver.name`: in a module, or in a type and the types that it inherits from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from crg_ci.graph.values import (
+    FOREIGN,
+    UNKNOWN,
+    Found,
+    Many,
+    Missing,
+    Module,
+    Value,
+    Values,
+    is_defined,
+    merge,
+)
+from crg_ci.syntax.definitions import qualified_name
+from crg_ci.syntax.model import (
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    TYPE_KINDS,
+    Anonymous,
+    Binding,
+    Name,
+    Scope,
+    Super,
+    This,
+)
+
+if TYPE_CHECKING:
+    from crg_ci.graph.resolver import Resolver
+
+_MAX_ANCESTORS = 40
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+
+    def of(self, receiver: Value, name: str, user: str) -> Values:
+        once = self._resolver.once
+        if isinstance(receiver, Module):
+            return once(
+                ("in module", *receiver[:2], name), lambda: self._resolver.names.in_module(receiver, name)
+            )
+        if isinstance(receiver, Found):
+            return once(("member", receiver.key, name), lambda: self._of_type(receiver, name, user))
+        return (FOREIGN,) if receiver is FOREIGN or isinstance(receiver, Many) else (UNKNOWN,)
+
+    def surrounding(self, path: str, keyword: This | Super | Anonymous) -> Values:
+        """What `this`, `super` or a literal stands for."""
+        source = self._workspace.source(path)
+        in_method = False
+        for scope in source.scopes_at(keyword.at):
+            if isinstance(keyword, Anonymous):
+                if scope.start != keyword.at and scope.kind not in FUNCTION_KINDS:
+                    break
+                return (Found(path, source.opener(scope)),)
+            if (scope.kind != "object" or in_method) and (types := self._types_of(path, scope)):
+                return types if isinstance(keyword, This) else merge(map(self.bases, types)) or (FOREIGN,)
+            in_method = scope.kind == "method"
+        return (UNKNOWN,)
+
+    def implicit(self, path: str, scope: Scope, name: Name) -> Values:
+        """A member named without a receiver, in the scope of its type or of one of its methods."""
+        return merge(self.of(owner, name.name, path) for owner in self._types_of(path, scope))
+
+    def owners(self, member: Found) -> list[Found]:
+        source = self._workspace.source(member.path)
+        if member.binding.owner:
+            types = self._owner_types(member.path, member.binding)
+        else:
+            types = self._types_of(member.path, source.scope(member.binding.scope))
+        return [owner for owner in types if isinstance(owner, Found)]
+
+    def bases(self, type_: Value) -> Values:
+        if not isinstance(type_, Found) or type_.binding.inner is None:
+            return (UNKNOWN,)
+        written = self._workspace.source(type_.path).bases(type_.binding.inner)
+        return self._resolver.once(
+            ("bases", type_.key), lambda: merge(self._resolver.values(type_.path, base) for base in written)
+        )
+
+    def ancestors(self, type_: Found) -> list[Found]:
+        """The type itself first."""
+        found = [type_]
+        for known in found:
+            if len(found) < _MAX_ANCESTORS:
+                found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
+        return found
+
+    def is_extended(self, value: Found) -> bool:
+        """Whether its file assigns methods to a variable or function, as to a prototype."""
+        return value.binding.name in self._workspace.source(value.path).extended_names
+
+    def _types_of(self, path: str, scope: Scope) -> Values:
+        """The type whose body a scope is, or whose method it is from outside."""
+        if scope.kind not in MEMBER_HOLDERS and scope.kind not in FUNCTION_KINDS:
+            return ()
+        opener = self._workspace.source(path).opener(scope)
+        if scope.kind == "extension":
+            return self._owner_types(path, opener._replace(owner=opener.type))
+        if scope.kind in MEMBER_HOLDERS:
+            return (Found(path, opener),)
+        return self._owner_types(path, opener) if opener.owner else ()
+
+    def _owner_types(self, path: str, member: Binding) -> Values:
+        return self._resolver.once(
+            ("owner", path, member.at), lambda: self._resolver.values(path, member.owner)
+        )
+
+    def _of_type(self, type_: Found, name: str, user: str) -> Values:
+        source = self._workspace.source(type_.path)
+        binding = type_.binding
+        own = [
+            Found(type_.path, b) for b in source.bindings(name) if b.scope == binding.inner and not b.owner
+        ]
+        if binding.kind not in MEMBER_HOLDERS:
+            own = []
+        own += self._added_members(type_, name, user) if not own or source.language.overloads else []
+        if own:
+            # An assignment adds nothing to what a declaration says.
+            declared = [found for found in own if found.binding.inner is not None or found.binding.type]
+            return tuple(declared or own)
+        if binding.inner is None or binding.kind not in MEMBER_HOLDERS:
+            return (UNKNOWN,)
+        scope_name = qualified_name(source, source.scope(binding.inner))
+        places: list[Value] = [
+            Missing(self._workspace.namespace(type_.path), f"{scope_name}.{name}".lstrip("."), type_)
+        ]
+        for base in self.bases(type_):
+            inherited = self.of(base, name, user)
+            if is_defined(inherited):
+                return inherited
+            places += inherited
+        if self._takes_any_member(type_):
+            places.append(UNKNOWN)
+        return merge([places])
+
+    def _takes_any_member(self, type_: Found) -> bool:
+        source = self._workspace.source(type_.path)
+        catch_all = source.language.catch_all
+        if catch_all and any(binding.scope == type_.binding.inner for binding in source.bindings(catch_all)):
+            return True
+        return type_.binding.kind not in TYPE_KINDS or source.has_errors
+
+    def _added_members(self, type_: Found, name: str, user: str) -> list[Found]:
+        """Members written outside the type's body, or in another part of it."""
+        workspace = self._workspace
+        paths = [type_.path]
+        if workspace.language(type_.path).open_types:
+            nearby = [*workspace.siblings(type_.path), user, *workspace.repository_files(name, user)]
+            owner_name = type_.binding.name.encode()
+            workspace.load(nearby)
+            naming_owner = [path for path in nearby if owner_name in (workspace.data(path) or b"")]
+            paths += workspace.declaring(naming_owner, name, type_.path)
+        found = [
+            Found(path, binding)
+            for path in dict.fromkeys(paths)
+            for binding in workspace.source(path).bindings(name)
+            if binding.owner
+        ]
+        return [member for member in found if any(owner.key == type_.key for owner in self.owners(member))]

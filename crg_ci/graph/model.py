@@ -1,0 +1,72 @@
+"""What changed, and what stands next to it. Rows count from 0."""
+
+from typing import NamedTuple
+
+from crg_ci.repo.model import FileChange
+from crg_ci.report import Analysis, Confidence, Finding, SymbolChange
+from crg_ci.syntax import ParseCache
+from crg_ci.syntax.model import Definition
+
+
+class Site(NamedTuple):
+    """A place that refers to a changed symbol."""
+
+    path: str
+    row: int
+    confidence: Confidence
+    test: bool
+    call: bool
+    within: Definition | None
+    code: str
+    dangling: bool = False
+    via: str | None = None
+    """For a test that reaches the symbol in two calls, the function in between."""
+
+
+class Callee(NamedTuple):
+    path: str
+    definition: Definition
+    confidence: Confidence
+    called_at: int
+    """The row of a changed line that calls it."""
+
+
+class ChangedSymbol(NamedTuple):
+    path: str
+    definition: Definition
+    """As it is after the change; if removed, as it was."""
+    change: SymbolChange
+    previous: Definition | None = None
+    signature_changed: bool = False
+    callers: tuple[Site, ...] = ()
+    indirect_tests: tuple[Site, ...] = ()
+    untested: bool = False
+
+
+class FileGraph(NamedTuple):
+    change: FileChange
+    language: str | None
+    analysis: Analysis
+    symbols: tuple[ChangedSymbol, ...] = ()
+    callees: tuple[Callee, ...] = ()
+    stale_imports: tuple[Site, ...] = ()
+    """Imports of the path that this file no longer has."""
+
+    def callees_of(self, symbol: ChangedSymbol) -> list[Callee]:
+        if symbol.change == "removed":
+            return []
+        return distinct([callee for callee in self.callees if callee.called_at in symbol.definition.rows])
+
+
+class Graph(NamedTuple):
+    files: tuple[FileGraph, ...]
+    findings: tuple[Finding, ...]
+    warnings: tuple[str, ...]
+    parses: ParseCache
+
+
+def distinct(callees: list[Callee]) -> list[Callee]:
+    first_calls: dict[tuple[str, int], Callee] = {}
+    for callee in callees:
+        first_calls.setdefault((callee.path, callee.definition.at), callee)
+    return list(first_calls.values())

@@ -1,0 +1,159 @@
+"""Which definitions a file's edits add, modify, remove or rename."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+
+from crg_ci.graph.model import ChangedSymbol
+from crg_ci.repo.model import Edit, FileChange
+from crg_ci.report import SymbolChange
+from crg_ci.syntax import Layout, SourceFile
+from crg_ci.syntax.definitions import definitions, definitions_named
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Definition
+
+_SPACING = re.compile(r"\s+|,(?=\s*[)\]>])")
+_MAX_RENAME_PAIRS = 2500
+
+
+class Rows:
+    """Sorted runs of rows."""
+
+    def __init__(self, runs: Iterable[range]) -> None:
+        self.runs = [run for run in runs if run]
+
+    def overlap(self, rows: range) -> list[range]:
+        shared = []
+        index = bisect_right(self.runs, rows.start, key=lambda run: run.stop)
+        while index < len(self.runs) and self.runs[index].start < rows.stop:
+            shared.append(
+                range(max(self.runs[index].start, rows.start), min(self.runs[index].stop, rows.stop))
+            )
+            index += 1
+        return shared
+
+    def __contains__(self, row: int) -> bool:
+        return bool(self.overlap(range(row, row + 1)))
+
+    def cover(self, rows: range) -> bool:
+        return self.overlap(rows) == [rows]
+
+
+def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | None) -> list[ChangedSymbol]:
+    removed_rows, added_rows = Rows(edit.old for edit in file.edits), Rows(edit.new for edit in file.edits)
+    was = _touched(old, removed_rows, file.path)
+    now = {found.at: found for found in _touched(new, added_rows, file.path)}
+    removed = []
+    for definition in was:
+        if twins := _twins(new, definition):
+            twin = _closest(twins, definition, new_row(file.edits, definition.row))
+            now[twin.at] = twin
+        else:
+            removed.append(definition)
+    symbols, added = [], []
+    for definition in now.values():
+        twins = _twins(old, definition)
+        if not twins or (added_rows.cover(definition.rows) and len(_twins(new, definition)) > len(twins)):
+            added.append(definition)
+        else:
+            previous = _closest(twins, definition, definition.row)
+            symbols.append(_pair(file.path, previous, definition))
+    if old and new:
+        for previous, definition in _renames(file, old, new, removed, added):
+            removed.remove(previous)
+            added.remove(definition)
+            symbols.append(_pair(file.path, previous, definition))
+    symbols += [ChangedSymbol(file.path, found, "added") for found in added if not found.local]
+    symbols += [ChangedSymbol(file.path, found, "removed") for found in removed if not found.local]
+    return sorted(symbols, key=lambda symbol: (symbol.change == "removed", symbol.definition.at))
+
+
+def new_row(edits: tuple[Edit, ...], old_row: int) -> int:
+    """Where a row of the old file is in the new; for a removed row, where it would be."""
+    index = bisect_right(edits, old_row, key=lambda edit: edit.old.start) - 1
+    if index < 0:
+        return old_row
+    edit = edits[index]
+    return edit.new.start if old_row in edit.old else old_row - edit.old.stop + edit.new.stop
+
+
+def _touched(source: SourceFile | None, edited: Rows, path: str) -> list[Definition]:
+    if source is None or not edited.runs:
+        return []
+    touched = definitions(source, lambda rows: bool(edited.overlap(rows)))
+    if is_test_path(path):
+        touched = [found for found in touched if not found.local]
+    return [
+        found
+        for found in touched
+        if found.kind not in TYPE_KINDS or _itself_edited(source, found, touched, edited)
+    ]
+
+
+def _itself_edited(source: SourceFile, type_: Definition, touched: list[Definition], edited: Rows) -> bool:
+    """Whether a type has edits beyond its methods, its inner types and its documentation."""
+    if edited.overlap(type_.signature_rows):
+        return True
+    inner = [found.rows for found in touched if found.rows.start > type_.row and found.row in type_.rows]
+    own = {row for run in edited.overlap(type_.rows) for row in run}.difference(*inner)
+    layout = Layout(source)
+    return any(layout.line(row).strip() and not layout.is_documentation(row) for row in sorted(own))
+
+
+def _twins(source: SourceFile | None, definition: Definition) -> list[Definition]:
+    named = definitions_named(source, definition.name) if source else []
+    return [found for found in named if found.qualified_name == definition.qualified_name]
+
+
+def _closest(twins: list[Definition], definition: Definition, row: int) -> Definition:
+    return min(twins, key=lambda twin: (_shape(twin) != _shape(definition), abs(twin.row - row)))
+
+
+def _shape(definition: Definition) -> str:
+    return _SPACING.sub("", definition.signature.replace(definition.name, "", 1))
+
+
+def _pair(path: str, previous: Definition, definition: Definition) -> ChangedSymbol:
+    has_signature = definition.kind in FUNCTION_KINDS or definition.kind in TYPE_KINDS
+    change: SymbolChange = "modified" if previous.name == definition.name else "renamed"
+    return ChangedSymbol(
+        path, definition, change, previous, has_signature and _shape(previous) != _shape(definition)
+    )
+
+
+def _renames(
+    file: FileChange, old: SourceFile, new: SourceFile, removed: list[Definition], added: list[Definition]
+) -> list[tuple[Definition, Definition]]:
+    """Pairs under the same parent that keep most of their lines. A renamed type takes its members along."""
+    if not 0 < len(removed) * len(added) <= _MAX_RENAME_PAIRS:
+        return []
+    old_layout, new_layout = Layout(old), Layout(new)
+    unpaired = {definition: _lines(new_layout, definition) for definition in added}
+    new_names: dict[str, str] = {}
+    pairs = []
+    for previous in removed:
+        parent = previous.qualified_name.removesuffix(previous.name)
+        lines = _lines(old_layout, previous)
+        likeness = {
+            definition: 2.0 if definition.name == previous.name else _likeness(lines, its_lines)
+            for definition, its_lines in unpaired.items()
+            if definition.kind == previous.kind
+            and definition.qualified_name.removesuffix(definition.name) == new_names.get(parent, parent)
+        }
+        row = new_row(file.edits, previous.row)
+        best = max(likeness, key=lambda found: (likeness[found], -abs(found.row - row)), default=None)
+        if best and likeness[best] >= 0.6:
+            pairs.append((previous, best))
+            new_names[f"{previous.qualified_name}."] = f"{best.qualified_name}."
+            del unpaired[best]
+    return pairs
+
+
+def _lines(layout: Layout, definition: Definition) -> Counter[bytes]:
+    name = re.compile(rb"(?<!\w)" + re.escape(definition.name.encode()) + rb"(?!\w)")
+    return Counter(filter(None, (name.sub(b"", layout.line(row)).strip() for row in definition.rows)))
+
+
+def _likeness(lines: Counter[bytes], others: Counter[bytes]) -> float:
+    return (lines & others).total() / max(lines.total(), others.total(), 1)

@@ -1,0 +1,123 @@
+"""The tree after the change, read and parsed only as far as questions about it go."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from crg_ci.graph.values import Module
+from crg_ci.repo.model import Blob, Change
+from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
+from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.project import Project, folder_of, shared_depth, stem_of
+from crg_ci.syntax.words import matches_around, search_word, words_in
+from crg_ci.text import decode
+
+MAX_DECLARING_FILES = 12
+
+
+class Workspace:
+    def __init__(self, change: Change, parses: ParseCache) -> None:
+        self.project = Project(change.after)
+        self.changed = {file.path for file in change.files if file.new}
+        self.gone = {file.old_path or file.path for file in change.files if file.old_path or not file.new}
+        self._before = Project(change.before)
+        self._snapshot = change.after
+        self._parses = parses
+        self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
+        self._modules: dict[tuple[str, str, str], Module | None] = {}
+        self._naming: dict[tuple[tuple[str, ...], bytes], list[str]] = {}
+
+    def source(self, path: str) -> SourceFile:
+        """Of a path that is known to be a readable source file."""
+        source = self.source_if_any(path)
+        assert source, path
+        return source
+
+    def source_if_any(self, path: str) -> SourceFile | None:
+        if path not in self._blobs:
+            self.load([path])
+        language, blob = language_for(path), self._blobs[path]
+        return self._parses.get(language, blob) if language and blob else None
+
+    def language(self, path: str) -> Language:
+        language = language_for(path)
+        assert language, path
+        return language
+
+    def load(self, paths: Iterable[str]) -> None:
+        wanted = [path for path in paths if path not in self._blobs]
+        if wanted:
+            self._blobs.update(dict.fromkeys(wanted))
+            self._blobs.update(self._snapshot.read_many(wanted))
+
+    def data(self, path: str) -> bytes | None:
+        self.load([path])
+        blob = self._blobs[path]
+        return blob.data if blob else None
+
+    def search(self, words: Collection[bytes], suffixes: tuple[str, ...]) -> None:
+        """Finds the files that hold each word, in one pass."""
+        new = {word for word in words if (suffixes, word) not in self._naming}
+        if not new:
+            return
+        found = defaultdict(list)
+        paths = self._snapshot.files_naming([decode(word) for word in new], suffixes)
+        self.load(paths)
+        for path in paths:
+            for word in words_in(self.data(path) or b"", new):
+                found[word].append(path)
+        self._naming.update({(suffixes, word): found[word] for word in new})
+
+    def files_naming(self, word: bytes, suffixes: tuple[str, ...]) -> list[str]:
+        """As far as earlier searches tell."""
+        return self._naming.get((suffixes, word), [])
+
+    def locate(self, module: str, importer: str) -> Module | None:
+        """None for a module from outside the repository."""
+        language = self.language(importer)
+        key = (module, importer, language.name)
+        if key not in self._modules:
+            files = language.locate(module, importer, self.project)
+            had = language.locate(module, importer, self._before) if self.gone and not files else None
+            gone = tuple(had) if had and self.gone.issuperset(had) else ()
+            is_ours = files is not None or gone
+            self._modules[key] = Module(module, importer, tuple(files or ()), gone) if is_ours else None
+        return self._modules[key]
+
+    def namespace(self, path: str) -> str:
+        """Stands for all the files that share top-level names with this one."""
+        language = language_for(path)
+        if language is None or language.namespace == "file":
+            return path
+        return f"{folder_of(path)}/" if language.namespace == "folder" else "/"
+
+    def siblings(self, path: str) -> list[str]:
+        return self.project.files_in(folder_of(path), family_suffixes(path))
+
+    def repository_files(self, name: str, user: str) -> list[str]:
+        """Files anywhere that may declare a name: those known to hold it, and those named after it."""
+        suffixes = family_suffixes(user)
+        stems = {name, self.language(user).file_stem(name)}
+        named = [
+            path for stem in sorted(stems) for end in suffixes for path in self.project.named(stem + end)
+        ]
+        return [*named, *self.files_naming(search_word(name), suffixes)]
+
+    def declaring(self, paths: Sequence[str], name: str, user: str) -> list[str]:
+        """Those of the paths that look as if they declare a name; of many, the likeliest."""
+        if len(paths) <= 1:
+            return list(paths)
+        self.load(paths)
+        word, pattern = search_word(name), self.language(user).declaration_pattern
+        likely = [
+            path for path in dict.fromkeys(paths) if matches_around(self.data(path) or b"", pattern, word)
+        ]
+        stems = (name, self.language(user).file_stem(name))
+        likely.sort(
+            key=lambda path: (
+                stem_of(path) not in stems,
+                path not in self.changed,
+                -shared_depth(path, user),
+                path,
+            )
+        )
+        return likely[:MAX_DECLARING_FILES]
