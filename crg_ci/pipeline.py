@@ -43,6 +43,6 @@ class Pipeline:
 
     def measure(self, selection: Selection) -> Measurement:
         change, graph, context = self.review(selection)
-        report = self._tally.report(change, graph, context)
+        report = self._tally.write_up(change, graph, context)
         verdict = gate.evaluate(report, self.options, change.gate_waiver)
         return Measurement(report._replace(gate=verdict), context.text)

@@ -1,0 +1,82 @@
+"""One definition in full, for a reader that began with an outline."""
+
+import posixpath
+from difflib import get_close_matches
+
+from crg_ci.context.compose import write
+from crg_ci.context.model import Document, Excerpt, Line
+from crg_ci.context.surroundings import Surroundings
+from crg_ci.errors import UsageError
+from crg_ci.graph.model import FileGraph
+from crg_ci.graph.symbols import Rows
+from crg_ci.options import Options
+from crg_ci.repo.model import Blob, Change, FileChange
+from crg_ci.syntax import ParseCache, language_for
+from crg_ci.syntax.definitions import definitions
+from crg_ci.syntax.model import Definition
+
+
+def symbol_body(change: Change, spec: str, options: Options) -> str:
+    """The definitions called NAME in PATH, with the change's marks. One that the change removes, as it was."""
+    path, separator, name = spec.partition("::")
+    if not (path and separator and name):
+        raise UsageError(f"--symbol takes PATH::NAME, not '{spec}'.", "For example: shop/cart.py::Cart.total")
+    path = posixpath.normpath(path)
+    file = next((file for file in change.files if file.path == path), None) or _unchanged(change, path)
+    parses = ParseCache()
+    now, before = (_definitions(path, blob, parses) for blob in (file.new, file.old))
+    if not (_named(now, name) or _named(before, name)):
+        nearest = get_close_matches(name, [found.qualified_name for found in now + before], n=1)
+        raise UsageError(f"{path} defines no '{name}'.", f"Did you mean '{nearest[0]}'?" if nearest else "")
+    lines = _removed_lines(file, _named(before, name), parses) + _kept_lines(
+        file, _named(now, name), parses, options
+    )
+    lines.sort(key=lambda line: (line.row, line.mark != "-"))
+    excerpt = Excerpt(FileGraph(file, None, "graph"), (), tuple(lines))
+    return write(Document("full", (excerpt,), (), (), ()), options)[0]
+
+
+def _unchanged(change: Change, path: str) -> FileChange:
+    blob = change.after.read(path)
+    if blob is None:
+        raise UsageError(
+            f"{path} is not a tracked file, or is skipped.", "Give the path from the repository's top."
+        )
+    return FileChange(path, None, "modified", blob, blob, (), b"")
+
+
+def _definitions(path: str, blob: Blob | None, parses: ParseCache) -> list[Definition]:
+    language = language_for(path)
+    if language is None:
+        raise UsageError(f"{path} is in no language whose definitions crg-ci reads.")
+    return definitions(parses.get(language, blob)) if blob else []
+
+
+def _named(found: list[Definition], name: str) -> set[int]:
+    """The rows of those with that qualified name, or else with that ending."""
+    name = name.replace("::", ".")
+    exact = [definition for definition in found if definition.qualified_name == name]
+    loose = [definition for definition in found if definition.qualified_name.endswith(f".{name}")]
+    return {row for definition in exact or loose for row in definition.rows}
+
+
+def _removed_lines(file: FileChange, rows: set[int], parses: ParseCache) -> list[Line]:
+    old = Surroundings(file.path, file.old, parses).lines if file.old else []
+    return [
+        Line("-", edit.new.start, old[row], row) for edit in file.edits for row in edit.old if row in rows
+    ]
+
+
+def _kept_lines(file: FileChange, rows: set[int], parses: ParseCache, options: Options) -> list[Line]:
+    if file.new is None:
+        return []
+    new, added = Surroundings(file.path, file.new, parses), Rows(edit.new for edit in file.edits)
+    lines = []
+    for row in sorted(rows):
+        if row in added:
+            lines.append(Line("+", row, new.lines[row]))
+        elif (
+            text := new.without_comments(row) if options.strip_comments else new.lines[row]
+        ) or not new.lines[row]:
+            lines.append(Line(" ", row, text))
+    return lines

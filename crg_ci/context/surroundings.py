@@ -1,0 +1,99 @@
+"""The rows around an edit: by syntax where the file has a grammar, and by indentation where it hasn't."""
+
+from collections.abc import Iterator
+
+from crg_ci.repo.model import Blob
+from crg_ci.syntax import Layout, ParseCache, language_for
+from crg_ci.syntax.definitions import enclosing_definitions
+from crg_ci.syntax.model import FUNCTION_KINDS, Definition
+from crg_ci.text import split_lines
+
+_MAX_HEADER_ROWS = 6
+_MAX_ROWS_TO_A_HEADER = 2000
+_LONG_LINE = 120
+_MAX_NEAR_LINE = 400
+
+
+class Surroundings:
+    def __init__(self, path: str, blob: Blob, parses: ParseCache) -> None:
+        self.lines = split_lines(blob.data)
+        language = language_for(path)
+        self._layout = Layout(parses.get(language, blob)) if language else None
+
+    def leading_to(self, rows: range) -> set[int]:
+        """The signatures and control-flow headers that the rows stand under."""
+        filled = [row for row in rows if self.lines[row].strip()] or list(rows[:1])
+        leading: set[int] = set()
+        for row in filled[:1]:
+            for header in self._headers(row):
+                leading.update(header if len(header) <= _MAX_HEADER_ROWS else header[:1])
+        return leading
+
+    def near(self, rows: range, count: int) -> Iterator[int]:
+        """Up to `count` rows on either side, within the function."""
+        function = self.function_at(min(rows.start, len(self.lines) - 1)) if self.lines else None
+        bounds = function.rows if function and function.rows.start < rows.start else range(len(self.lines))
+        yield from self._nearest(range(rows.start - 1, bounds.start - 1, -1), count)
+        yield from self._nearest(
+            range(rows.stop, max(bounds.stop, function.rows.stop if function else 0)), count
+        )
+
+    def stands_alone(self, rows: range) -> bool:
+        """Whether the rows are whole functions or types, which need no lines around them."""
+        code = [row for row in rows if self.lines[row].strip() and not self.is_documentation(row)]
+        if not code:
+            return not rows
+        return self._layout is not None and self._layout.are_whole_blocks(range(code[0], code[-1] + 1))
+
+    def is_short(self, rows: range, limit: int) -> bool:
+        code = (row for row in rows if self.lines[row].strip() and not self.is_documentation(row))
+        return all(index < limit for index, _ in enumerate(code))
+
+    def function_at(self, row: int) -> Definition | None:
+        """The outermost one."""
+        return next(
+            (found for found in reversed(self._definitions_at(row)) if found.kind in FUNCTION_KINDS), None
+        )
+
+    def is_documentation(self, row: int) -> bool:
+        return self._layout is not None and self._layout.is_documentation(row)
+
+    def without_comments(self, row: int) -> str:
+        return self._layout.without_comments(row) if self._layout else self.lines[row]
+
+    def _definitions_at(self, row: int) -> list[Definition]:
+        layout = self._layout
+        return enclosing_definitions(layout.source, layout.first_offset(row)) if layout else []
+
+    def _headers(self, row: int) -> Iterator[range]:
+        if self._layout is None:
+            yield from self._less_indented(row)
+        else:
+            yield from self._layout.openings(row)
+            yield from (definition.signature_rows for definition in self._definitions_at(row))
+
+    def _less_indented(self, row: int) -> Iterator[range]:
+        indent = _indent(self.lines[row])
+        for above in range(row - 1, max(row - _MAX_ROWS_TO_A_HEADER, -1), -1):
+            if not indent:
+                return
+            line = self.lines[above]
+            if _indent(line) < indent and any(map(str.isalnum, line)):
+                indent = _indent(line)
+                if len(line) <= _MAX_NEAR_LINE:
+                    yield range(above, above + 1)
+
+    def _nearest(self, rows: range, count: int) -> Iterator[int]:
+        """A blank line ends the search once something is found, and a long line is enough by itself."""
+        taken = 0
+        for row in rows[: count + 1]:
+            line = self.lines[row]
+            if taken == count or len(line) > _MAX_NEAR_LINE or (taken and not line.strip()):
+                return
+            if line.strip():
+                yield row
+                taken = count if len(line) > _LONG_LINE else taken + 1
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
