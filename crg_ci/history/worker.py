@@ -14,6 +14,7 @@ from typing import NamedTuple
 from crg_ci.errors import CrgError
 from crg_ci.history.rows import Row
 from crg_ci.options import Options
+from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository, Selection
 
 _SECONDS_TO_STOP = 3
@@ -79,8 +80,6 @@ def _inherited_settings() -> Iterator[None]:
 
 
 def _serve(connection: Connection, debug: bool) -> None:
-    from crg_ci.pipeline import Pipeline
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows doesn't pass the setting on.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding removes the temporary folder.
     opened: Source | None = None
