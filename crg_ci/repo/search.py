@@ -10,6 +10,8 @@ from crg_ci.repo.output import decode_path, encode_path
 
 GREP_WORDS = 24
 """git grep goes over each file once a word. With more words than this, one pass in Python is as quick."""
+GREP_BYTES = 2_000_000
+"""With less than this left to read, reading it costs about one grep, and spares the next search any."""
 _FEW_WORDS = 6
 
 _RUN = re.compile(r"\w+")

@@ -7,7 +7,7 @@ from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
 from crg_ci.repo.model import Blob
 from crg_ci.repo.output import Delta, Entry, encode_path
-from crg_ci.repo.search import GREP_WORDS, Words, grep
+from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, Words, grep
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
@@ -18,6 +18,7 @@ class TreeSnapshot:
         self._trees, self._store, self._rules = trees, trees.store, rules
         self._tree, self._edits = tree, edits
         self._missing: set[str] = set()
+        self._greppable: dict[tuple[str, ...], dict[str, int]] = {}
         self.withheld: set[str] = set()
         """Paths that the change skips, perhaps for a reason that only its other side shows."""
 
@@ -50,11 +51,11 @@ class TreeSnapshot:
                 yield entry.path, Blob(entry.oid, data)
 
     def files_naming(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
-        wanted, endings = set(filter(None, words)), tuple({suffix.lower() for suffix in suffixes})
+        wanted, endings = set(filter(None, words)), tuple(sorted(suffix.lower() for suffix in suffixes))
         if not wanted or not endings:
             return []
         paths = [path for path in self._listing if path.lower().endswith(endings)]
-        if len(wanted) <= GREP_WORDS and self._can_grep(endings):
+        if len(wanted) <= GREP_WORDS and self._is_worth_grepping(endings):
             hits = grep(self._store.git, self._tree, wanted, endings) | {delta.path for delta in self._edits}
             paths = [path for path in paths if path in hits]
         matcher = Words(wanted)
@@ -89,11 +90,18 @@ class TreeSnapshot:
             if entry.oid in sizes and not self._rules.by_size(entry.path, sizes[entry.oid])
         ]
 
-    def _can_grep(self, endings: tuple[str, ...]) -> bool:
+    def _is_worth_grepping(self, endings: tuple[str, ...]) -> bool:
+        if endings not in self._greppable:
+            self._greppable[endings] = self._sizes_if_greppable(endings)
+        sizes, recent = self._greppable[endings], self._store.recent
+        return sum(size for oid, size in sizes.items() if oid not in recent) > GREP_BYTES
+
+    def _sizes_if_greppable(self, endings: tuple[str, ...]) -> dict[str, int]:
         """git grep loads every blob that it is given, however large, and stumbles on a missing one."""
         listing = self._trees.listing(self._tree)
         entries = [Entry.from_row(row) for path, row in listing.items() if path.lower().endswith(endings)]
         if any(not entry.is_regular and not self._rules.by_path(entry) for entry in entries):
-            return False  # It passes over links, even those that `include` names.
+            return {}  # It passes over links, even those that `include` names.
         sizes = self._store.sizes(entries)
-        return all(entry.oid in sizes and sizes[entry.oid] <= limits.FILE_BYTES for entry in entries)
+        fit = all(entry.oid in sizes and sizes[entry.oid] <= limits.FILE_BYTES for entry in entries)
+        return sizes if fit else {}

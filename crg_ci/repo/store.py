@@ -8,17 +8,19 @@ import hashlib
 import os
 import tempfile
 import zlib
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
 from crg_ci.repo.git import Git, Server
 from crg_ci.repo.locate import Location
 from crg_ci.repo.output import SUBMODULE, Entry, encode_path, read_header, read_object
 
 _REMEMBERED_SIZES = 200_000
 _BLOBS_AT_ONCE = 32
+_RECENT_BYTES = 16 * limits.MIB
 _SETTINGS = (
     f"core.attributesFile={os.devnull}",
     # Nothing is checked out, so names that a file system would refuse do no harm.
@@ -52,6 +54,9 @@ class ObjectStore:
         self._headers = self.server("cat-file", "--batch-check")
         self._contents = self.server("cat-file", "--batch")
         self._sizes: dict[str, int] = {}
+        self.recent: OrderedDict[str, bytes] = OrderedDict()
+        """The blobs read last, by id. One search after another goes over much the same files."""
+        self._recent_bytes = 0
         self._trees: set[str] = set()
 
     def _lay_out(self) -> None:
@@ -101,13 +106,25 @@ class ObjectStore:
         """Streams files that `sizes` has found. A submodule reads as the line that a patch gives it."""
         for start in range(0, len(entries), _BLOBS_AT_ONCE):
             batch = entries[start : start + _BLOBS_AT_ONCE]
-            replies = self._contents.ask([f"{entry.oid}\n".encode() for entry in batch], read_object)
-            for entry, data in zip(batch, replies, strict=True):
-                if entry.mode == SUBMODULE:
-                    data = f"Subproject commit {entry.oid}\n".encode()
-                if data is None:
-                    raise RepositoryError(f"git can't read blob {entry.oid}.", "Check with `git fsck`.")
-                yield entry, data
+            blobs = self._load({entry.oid for entry in batch if entry.mode != SUBMODULE})
+            for entry in batch:
+                is_blob = entry.mode != SUBMODULE
+                yield entry, blobs[entry.oid] if is_blob else f"Subproject commit {entry.oid}\n".encode()
+
+    def _load(self, oids: set[str]) -> dict[str, bytes]:
+        unread = [oid for oid in oids if oid not in self.recent]
+        replies = self._contents.ask([f"{oid}\n".encode() for oid in unread], read_object)
+        for oid, data in zip(unread, replies, strict=True):
+            if data is None:
+                raise RepositoryError(f"git can't read blob {oid}.", "Check the repository with `git fsck`.")
+            self.recent[oid] = data
+            self._recent_bytes += len(data)
+        blobs = {oid: self.recent[oid] for oid in oids}
+        for oid in oids:
+            self.recent.move_to_end(oid)
+        while self._recent_bytes > _RECENT_BYTES:
+            self._recent_bytes -= len(self.recent.popitem(last=False)[1])
+        return blobs
 
     def write_tree(self, entries: Iterable[Entry]) -> str:
         """A tree of just these files. It lasts until `drop_trees`."""

@@ -26,6 +26,15 @@ TEXTS = {
 }
 
 
+@pytest.fixture(params=["grep", "scan"])
+def either_search(request, monkeypatch):
+    """A small repository is never grepped, unless it is made to be."""
+    if request.param == "grep":
+        monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
+        monkeypatch.setattr("crg_ci.repo.store._RECENT_BYTES", 0)
+
+
+@pytest.mark.usefixtures("either_search")
 @pytest.mark.parametrize("committed", [False, True])
 @pytest.mark.parametrize("spare_words", [0, 10, 50_000])
 def test_whole_words_are_found_however_many_are_asked_for(repo, committed, spare_words):
@@ -39,6 +48,7 @@ def test_whole_words_are_found_however_many_are_asked_for(repo, committed, spare
         assert naming([], [".py"]) == naming(["total"], []) == []
 
 
+@pytest.mark.usefixtures("either_search")
 def test_each_side_shows_its_own_files(repo):
     repo.commit({"b.py": "old\n", "gone.py": "old\n", "z/same.py": "old\n"})
     repo.stage({"a.py": "old\n", "b.py": "new\n", "gone.py": None})
@@ -63,6 +73,7 @@ def test_reads_may_be_interleaved_and_abandoned(repo):
             assert snapshot.read("007.py").data.decode() == files["007.py"]
 
 
+@pytest.mark.usefixtures("either_search")
 def test_a_search_covers_the_whole_snapshot_under_any_config(repo, monkeypatch):
     repo.commit({"a/x.py": "total\n", "b/y.py": "total\n"})
     repo.git("sparse-checkout", "set", "a")
@@ -89,6 +100,7 @@ def source(repo):
     return repo
 
 
+@pytest.mark.usefixtures("either_search")
 @pytest.mark.parametrize("omit", ["blob:none", "tree:0"])
 def test_a_partial_clone_fetches_the_change_only_and_keeps_none_of_it(source, tmp_path, omit):
     partial = clone(source, tmp_path / "partial", f"--filter={omit}", "--no-checkout")
