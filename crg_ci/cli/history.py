@@ -37,7 +37,7 @@ _SUMMARISING = (
     *("gate_min_tokens", "gate_ignore_added", "max_tokens", "fail_on_breakage"),
 )
 _FILE: dict[str, Any] = {"metavar": "FILE", "type": click.Path(path_type=Path, readable=False)}
-_COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(1, 10**9)}
+_COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min=1)}
 
 
 @click.command()

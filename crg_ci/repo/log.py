@@ -18,7 +18,7 @@ def list_commits(
     repository: Repository, revisions: str | None, limit: int, first_parent: bool
 ) -> list[Commit]:
     """Newest first. Merges count only on the first-parent line, where each stands for its branch."""
-    walk = [f"--max-count={limit}", "--first-parent" if first_parent else "--no-merges"]
+    walk = [f"--max-count={min(limit, 2**31 - 1)}", "--first-parent" if first_parent else "--no-merges"]
     if revisions is None:
         return _rev_list(repository, [*walk, "--ignore-missing"], "HEAD")  # HEAD may be unborn.
     try:

@@ -11,6 +11,7 @@ from crg_ci.history.summary import summarise
 from crg_ci.history.views.data import render_badge, render_json
 from crg_ci.history.views.markdown import render_markdown
 from crg_ci.history.views.page import render_page
+from crg_ci.history.views.sections import brief
 from crg_ci.history.views.terminal import styled_lines
 from crg_ci.options import Options
 from crg_ci.render.layout import plain_text
@@ -85,3 +86,14 @@ def test_every_form_copes_with_little_or_nothing(rows):
     assert (json.loads(render_badge(summary))["message"] == "no data") == (summary.overall is None)
     assert ("<svg" in render_page(summary)) == ("Totals" in render_markdown(summary))
     assert plain_text(styled_lines(summary, "utf-8")).startswith("crg-ci history: ")
+
+
+def test_brief_counts():
+    assert list(map(brief, [0, 999, 1000, 168_859, 999_600, 1_514_000])) == [
+        "0",
+        "999",
+        "1k",
+        "169k",
+        "1M",
+        "1.51M",
+    ]

@@ -7,6 +7,7 @@ from html import escape
 from statistics import median
 
 from crg_ci.history.rows import Row
+from crg_ci.history.views.sections import brief
 from crg_ci.report import Counts
 from crg_ci.text import plural, printable
 
@@ -26,7 +27,7 @@ def counts_chart(rows: Sequence[Row]) -> str:
     def y_of(log: float) -> float:
         return _between(_BOTTOM, _TOP, (log - low) / (high - low))
 
-    parts = [_grid_line(y_of(power), _short(10**power)) for power in range(low, high + 1)]
+    parts = [_grid_line(y_of(power), brief(10**power)) for power in range(low, high + 1)]
     for index in range(len(rows) // (2 * _DATE_LABELS), len(rows), math.ceil(len(rows) / _DATE_LABELS)):
         row = rows[index]
         parts.append(_label(xs[index], _BOTTOM + 20, f"{row.date:%Y-%m-%d}" if row.date else row.commit[:7]))
@@ -86,13 +87,6 @@ def _round_step(most: int) -> int:
     """1, 2 or 5 with zeros after it, for at most five grid lines."""
     steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
     return int(next(step for step in steps if step * 5 >= most))
-
-
-def _short(count: int) -> str:
-    for size, suffix in ((10**6, "M"), (10**3, "k")):
-        if count >= size:
-            return f"{count // size}{suffix}"
-    return str(count)
 
 
 def _between(start: float, end: float, share: float) -> float:

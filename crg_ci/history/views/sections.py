@@ -63,6 +63,15 @@ def sections(summary: Summary) -> list[Section]:
     return found
 
 
+def brief(count: int) -> str:
+    """Three digits at most: 1.51M."""
+    rounded = float(f"{count:.3g}")
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if rounded >= size:
+            return f"{rounded / size:g}{suffix}"
+    return str(count)
+
+
 def _ratios(figures: Figures) -> Table:
     spreads = {"naive/graph": figures.naive_to_graph_ratio, "diff/graph": figures.standard_to_graph_ratio}
     rows = [[name, *(f"{value:,.1f}" for value in spread)] for name, spread in spreads.items()]
@@ -92,14 +101,21 @@ def _repositories(repositories: dict[str, Figures]) -> list[Block]:
     rows = [
         [
             name,
-            *(f"{count:,}" for count in (figures.ok_rows, *figures.tokens)),
+            f"{figures.ok_rows:,}",
+            *map(brief, figures.tokens),
+            comparison(figures.tokens.naive, figures.tokens.graph, figures.savings.naive).removesuffix(
+                " saved"
+            ),
             f"{figures.naive_to_graph_ratio.median:,.1f}",
             f"{figures.standard_to_graph_ratio.median:,.1f}",
         ]
         for name, figures in repositories.items()
     ]
-    header = ["", "commits", "naive", "diff", "graph", "naive/graph", "diff/graph"]
-    return ["Tokens in all, and median ratios.", Table(header, rows, "~>>>>>>")]
+    header = ["", "commits", "naive", "diff", "graph", "saved", "naive/graph", "diff/graph"]
+    return [
+        "Total tokens, the share of naive that is saved, and median ratios.",
+        Table(header, rows, "~>>>>>>>"),
+    ]
 
 
 def _worst(worst: Sequence[Row], baseline: Baseline, with_repo: bool) -> Table:
@@ -116,7 +132,7 @@ def _calibration(calibration: Calibration, baseline: Baseline, total: int) -> li
     ladder, configured, suggested, snippet = calibration
     table = Table(
         ["min-savings", *(f"{rung.min_savings}%" for rung in ladder)],
-        [["would fail", *(f"{rung.failed:,}" for rung in ladder)]],
+        [["would fail", *(str(rung.failed) for rung in ladder)]],
         "<" + ">" * len(ladder),
     )
     verdict = "No gate is configured."
@@ -144,7 +160,7 @@ def _advice(suggested: Trial, total: int) -> str:
     advice = f"This would have passed {_share(total - suggested.failed, total)}{exempt}."
     if not suggested.settings["min-savings"]:
         advice += " No higher threshold fits this history, so max-tokens may serve better."
-    return f"{advice} Paste it into .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml:"
+    return f"{advice} Make it the gate in .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml:"
 
 
 def _errors(failed: Sequence[Row]) -> list[Block]:
