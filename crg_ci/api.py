@@ -40,8 +40,6 @@ def get_review_context(
     """What `crg-ci context --context-format json` prints, as a dict. Takes the arguments of `analyze`."""
     selection = select_change(commit, base, head, worktree)
     with Repository.open(repo) as repository:
-        settings = load_options(repository, {**options, **NO_GATE, "context_format": "json"}, spell=str)
-        context: dict[str, Any] = json.loads(
-            Pipeline(repository, settings).review(selection).context.text or "{}"
-        )
-    return context
+        settings = load_options(repository, {**NO_GATE, **options, "context_format": "json"}, spell=str)
+        text = Pipeline(repository, settings).review(selection).context.text
+    return json.loads(text) if text else {"files": []}

@@ -69,7 +69,11 @@ def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
         f"{percent}% is saved against {options.baseline}{scope}, and min-savings is {minimum:g}%: "
         f"the context is {plural(graph - allowed, 'token')} too large.",
         _listed("Furthest over", causes),
-        _savings_remedy(culprits, baseline),
+        "New files can't shrink: set gate-ignore-added, exclude them, or lower min-savings."
+        if any(file.status == "added" for file in culprits[:_NAMED])
+        else _remedy(
+            report, graph - allowed, f"lower min-savings, or raise gate-min-tokens above {baseline:,}"
+        ),
     )
 
 
@@ -82,13 +86,11 @@ def _savings_skipped(why: str) -> Gate:
     return Gate("skipped", (f"min-savings doesn't apply: {why}.",))
 
 
-def _savings_remedy(culprits: Sequence[FileReport], baseline: int) -> str:
-    if any(file.status == "added" for file in culprits[:_NAMED]):
-        return "New files can't shrink: set gate-ignore-added, exclude them, or lower min-savings."
-    return (
-        "Split the change, exclude files that need no review, lower min-savings, "
-        f"or set gate-min-tokens above {baseline:,} to pass over changes this small."
-    )
+def _remedy(report: Report, excess: int, settings: str) -> str:
+    parts = report.context.composition
+    trimmable = parts.callers + parts.callees + parts.tests >= excess
+    budget = f"set budget to {report.tokens.graph - excess} to drop neighbours, " if trimmable else ""
+    return f"Split the change, exclude files that need no review, {budget}{settings}."
 
 
 def _check_size(report: Report, maximum: int) -> Gate:
@@ -96,13 +98,10 @@ def _check_size(report: Report, maximum: int) -> Gate:
     if graph <= maximum:
         return _PASSED
     costliest = sorted(report.files, key=lambda file: -file.tokens.graph)
-    parts = report.context.composition
-    trimmable = parts.callers + parts.callees + parts.tests >= graph - maximum
-    budget = f"set budget to {maximum} to drop neighbours, " if trimmable else ""
     return _failed(
         f"The graph count is {graph:,}, and max-tokens is {maximum:,}: {graph - maximum:,} over.",
         _listed("Costliest", [f"{file.path} ({file.tokens.graph:,})" for file in costliest]),
-        f"Split the change, exclude files that need no review, {budget}or raise max-tokens.",
+        _remedy(report, graph - maximum, "or raise max-tokens"),
     )
 
 

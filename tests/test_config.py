@@ -11,6 +11,7 @@ from crg_ci.config import load_options
 from crg_ci.errors import UsageError
 from crg_ci.options import Options
 from crg_ci.repo import Repository
+from tests.helpers import PROJECT
 
 KEYS = [field.name.replace("_", "-") for field in dataclasses.fields(Options)]
 
@@ -29,6 +30,12 @@ def load(repo):
 
 def test_defaults(load):
     assert load() == Options()
+
+
+def test_the_manual_lists_every_key_and_its_example_loads(load):
+    manual = (PROJECT / "docs/configuration.md").read_text("utf-8")
+    assert [key for key in KEYS if f"| `{key}` |" not in manual] == []
+    assert load(manual.split("```toml")[1].split("```")[0]).min_savings == 50
 
 
 def test_own_file_wins_over_pyproject_and_flags_over_both(load):

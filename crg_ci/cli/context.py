@@ -89,5 +89,5 @@ def _write_parts(parts: Sequence[str], folder: Path, options: Options) -> list[P
 
 
 def _warn(review: Review, warnings: Sequence[str]) -> None:
-    for warning in dict.fromkeys([*review.change.warnings, *warnings]):
+    for warning in dict.fromkeys([*review.change.warnings, *review.graph.warnings, *warnings]):
         shared.warn(warning)

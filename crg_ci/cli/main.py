@@ -41,7 +41,7 @@ def _run(args: list[str]) -> int:
     command: click.Command = import_module(f"crg_ci.cli.{name or 'check'}").command
     program = f"crg-ci {name or ''}".rstrip()
     try:
-        with command.make_context(program, args, help_option_names=["-h", "--help"]) as context:
+        with command.make_context(program, [*args], help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code

@@ -64,7 +64,7 @@ def _counts(page: Page, report: Report) -> None:
         _names(),
         _column("tokens", [f"{about}{count:,}" for count in tokens]),
         _comparisons(tokens, report.savings),
-        [_heading("risk"), *(Span(fit, _FIT_STYLES[fit]) for fit in report.context.fits)],
+        [_heading("window risk"), *(Span(fit, _FIT_STYLES[fit]) for fit in report.context.fits)],
     ]
     if report.cost:
         columns.append(_column("cost", [wording.dollars(amount) for amount in report.cost[1:]]))

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from crg_ci.report import ChangeInfo, FileReport, Finding, Report, Saving, Verification
-from crg_ci.text import plural
 
 COUNTS = {"naive": "whole files", "diff": "the patch", "graph": "the context"}
 
@@ -45,7 +44,7 @@ def verification(exact: Verification) -> str:
 def basis(report: Report) -> str:
     """The settings that the figures rest on."""
     context = report.context
-    facts = [f"{context.detail} detail", f"risk for a window of {context.window:,}"]
+    facts = [f"{context.detail} detail", f"window {context.window:,}"]
     if context.budget is not None:
         facts.insert(1, f"budget {context.budget:,}")
     if report.cost:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from crg_ci.cli.main import main
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository, Selection
@@ -76,6 +77,8 @@ def test_split_replaces_its_own_parts_and_nothing_else(repo, tmp_path):
         (["--symbol", "cart.py::nothing"], "nothing"),
     ],
 )
-def test_mistakes(repo, args, words):
-    done = stage_edit(repo).crg("context", *args)
-    assert (done.returncode, done.stdout) == (2, "") and words in done.stderr
+def test_mistakes(repo, args, words, monkeypatch, capsys):
+    monkeypatch.chdir(stage_edit(repo).path)
+    assert main(["context", *map(str, args)]) == 2
+    output, complaint = capsys.readouterr()
+    assert not output and words in complaint

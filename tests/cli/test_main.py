@@ -60,10 +60,11 @@ def test_every_setting_has_a_flag():
         (["--commit", "\x1b[31m\nx"], "\\x1b[31m"),
     ],
 )
-def test_a_mistake_is_a_line_or_two_and_exit_2(repo, args, words):
-    done = stage_edit(repo).crg(*args)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert words in done.stderr and len(done.stderr.splitlines()) <= 2
+def test_a_mistake_is_a_line_or_two_and_exit_2(repo, args, words, monkeypatch, capsys):
+    monkeypatch.chdir(repo.path)
+    assert main.main(args) == 2
+    output, complaint = capsys.readouterr()
+    assert not output and words in complaint and len(complaint.splitlines()) <= 2
 
 
 def test_a_bad_config_is_exit_2_with_a_traceback_only_under_debug(repo):
