@@ -22,7 +22,10 @@ def change_of_event(job: Job, repository: Repository) -> Selection:
     if job.event == "merge_group":
         base, head = (_commit_id(job, f"merge_group.{end}_sha") for end in ("base", "head"))
         return _between(remote, base, head)
-    return _last_commit(remote, remote.checked_out(), f"A {job.event} event names no change")
+    if job.event == "workflow_run":
+        # Its checkout is the default branch, whose figures must not be posted on a pull request.
+        raise UsageError("A workflow_run event names no change.", "Give the saved report as `from-report`.")
+    return _last_commit(remote, remote.checked_out(), f"The {job.event} event names no change")
 
 
 def _pull_request(job: Job, remote: Remote) -> Selection:

@@ -1,13 +1,14 @@
 """The job's log, where the runner obeys `::command::` at a line's start and `##[command]` anywhere."""
 
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 from crg_ci.errors import CrgError
+from crg_ci.render.escape import terminal_text
 from crg_ci.report import Report
-from crg_ci.text import printable
 
 Level = Literal["error", "warning", "notice"]
 
@@ -57,7 +58,7 @@ def errors_annotated() -> Iterator[None]:
 
 
 def _inert(text: str) -> str:
-    return printable(text.replace("\n", " ")).replace("##[", "## [")
+    return text.replace("\n", " ").replace("##[", "## [")
 
 
 def _escape(text: str) -> str:
@@ -65,4 +66,4 @@ def _escape(text: str) -> str:
 
 
 def _write(line: str) -> None:
-    print(line, flush=True)
+    print(terminal_text(line, sys.stdout.encoding), flush=True)
