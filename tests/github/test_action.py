@@ -1,0 +1,104 @@
+"""action.yml itself."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from tests.github.runner import cart, read_outputs
+from tests.github.standin import TOKEN
+from tests.helpers import PROJECT
+
+ACTION = yaml.safe_load((PROJECT / "action.yml").read_text("utf-8"))
+STEPS = ACTION["runs"]["steps"]
+DOCS = (PROJECT / "docs/action.md").read_text("utf-8")
+
+
+def run_action(workspace, variables, inputs):
+    """Executes the `run:` steps. In place of setup-python stands the Python that runs the tests."""
+    values = {"github.token": TOKEN, "steps.python.outputs.python-path": sys.executable}
+
+    def expand(text):
+        return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: values[found[1]], text)
+
+    for name, declared in ACTION["inputs"].items():
+        values[f"inputs.{name}"] = inputs.get(name, expand(declared["default"]))
+    steps = []
+    for step in filter(lambda step: "run" in step, STEPS):
+        output = Path(variables["RUNNER_TEMP"], f"{step['id']}-output")
+        output.touch()
+        env = {name: expand(value) for name, value in step["env"].items()} | {"GITHUB_OUTPUT": str(output)}
+        done = subprocess.run(
+            ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
+            cwd=workspace / expand(step.get("working-directory", ".")),
+            env=os.environ | variables | env,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        steps.append(done)
+        values |= {f"steps.{step['id']}.outputs.{name}": text for name, text in read_outputs(output).items()}
+        assert output.stat().st_size, done.stdout + done.stderr
+    return steps, {name: expand(declared["value"]) for name, declared in ACTION["outputs"].items()}
+
+
+def test_the_real_steps_install_post_a_comment_and_fail_the_gate(hub, tmp_path):
+    trap = f"open({str(tmp_path / 'trapped')!r}, 'w')\n"
+    hub.push("main", dict.fromkeys(["venv.py", "pip.py", "crg_ci.py", "click.py", "web/click.py"], trap))
+    event = hub.pull_request({"cart.py": cart("round(sum(items), 2)"), "notes.md": "Rounds.\n"})
+    clone = hub.checkout()
+    variables = hub.variables("pull_request", event, hub.tip("refs/pull/7/merge")) | {
+        "GITHUB_ACTION_PATH": str(PROJECT),
+        "GITHUB_WORKSPACE": str(clone.path),
+        "GITHUB_PATH": str(tmp_path / "path"),
+        "GITHUB_ENV": str(tmp_path / "env"),
+        "RUNNER_OS": "Windows" if os.name == "nt" else "Linux",
+        "PYTHONPATH": str(clone.path),
+    }
+    inputs = {
+        "min-savings": "100",
+        "exclude": "*.md\n",
+        "comment-key": '"; touch ../spliced; $(touch ../spliced)',
+        "working-directory": "web",
+        "args": "--tokenizer chars4",
+    }
+
+    (install, measure), outputs = run_action(clone.path, variables, inputs)
+
+    assert (install.returncode, measure.returncode, outputs["gate"]) == (0, 1, "failed"), measure.stderr
+    (body,) = hub.server.bodies
+    assert "Gate failed" in body
+    local = hub.origin.report("--commit", "refs/pull/7/merge", "--exclude", "*.md", "--tokenizer", "chars4")
+    assert int(outputs["graph-tokens"]) == local["tokens"]["graph"]
+    assert "round(sum(items), 2)" in Path(outputs["context-file"]).read_text("utf-8")
+    assert TOKEN not in install.stdout + install.stderr + measure.stdout + measure.stderr
+    assert clone.git("status", "--short", "--ignored") == ""
+    assert not [name for name in ("trapped", "path", "env") if (tmp_path / name).exists()]
+
+
+def test_every_action_is_pinned_by_commit():
+    workflows = [path.read_text("utf-8") for path in (PROJECT / ".github/workflows").iterdir()]
+    used = {step["uses"] for step in STEPS if "uses" in step}
+    used |= set(re.findall(r"uses: (\S+)", "".join([DOCS, *workflows])))
+
+    assert {name for name in used if not re.search("@[0-9a-f]{40}$", name)} == {"./", "OWNER/crg-ci@COMMIT"}
+
+
+def test_nothing_is_spliced_into_a_script_and_the_jobs_python_is_left_alone():
+    assert not [step for step in STEPS if "${{" in step.get("run", "")]
+    assert STEPS[0]["with"]["update-environment"] is False
+
+
+def test_the_cache_steps_keep_the_folder_that_the_tokenizer_is_given():
+    restore, measure, save = STEPS[-3:]
+
+    assert restore["with"]["path"] == save["with"]["path"]
+    assert restore["with"]["path"].replace("${{ runner.temp }}", "$RUNNER_TEMP") in measure["run"]
+
+
+def test_the_docs_name_every_input_and_output():
+    rows = "".join(re.findall(r"^\| (`.*?) \|", DOCS, re.MULTILINE))
+
+    assert [name for name in [*ACTION["inputs"], *ACTION["outputs"]] if f"`{name}`" not in rows] == []
