@@ -95,7 +95,8 @@ def race(case, arguments, scratch):
     programs = {"crg-ci": partial(succeeded, [arguments.crg_ci], case)}
     builds = {}
     if is_large:
-        programs["`git grep`"] = partial(succeeded, ["git", "grep", "--cached", case.name], case)
+        grep = ["git", "grep", "--cached", "-lw", case.name]  # Printing each match would flatter crg-ci.
+        programs["`git grep`"] = partial(succeeded, grep, case)
     if not (is_large and arguments.skip_large_peers):
         if arguments.code_review_graph:
             run, build = code_review_graph(arguments.code_review_graph, case, scratch / "code-review-graph")
@@ -127,7 +128,10 @@ def rows(arguments):
         with tempfile.TemporaryDirectory() as scratch:
             case = (arguments.keep or Path(scratch)) / name
             if not case.exists():
-                prepare(case)
+                case.parent.mkdir(parents=True, exist_ok=True)
+                with tempfile.TemporaryDirectory(dir=case.parent) as beside:  # No half-made clone is kept.
+                    prepare(Path(beside, name))
+                    Path(beside, name).rename(case)
             if not git(case, "diff", "--cached", "--name-only"):
                 sys.exit(f"Nothing is staged in {case}. Remove it to have it prepared again.")
             yield from rows_of(name, race(case, arguments, Path(scratch)))
