@@ -37,13 +37,14 @@ def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
     def baseline_of(file: FileReport) -> int:
         return int(getattr(file.tokens, options.baseline))
 
-    ignored = [file for file in report.files if options.gate_ignore_added and file.status == "added"]
     files = [file for file in report.files if not options.gate_ignore_added or file.status != "added"]
-    baseline = getattr(report.tokens, options.baseline) - sum(map(baseline_of, ignored))
-    graph = report.tokens.graph - sum(file.tokens.graph for file in ignored)
-    scope = " without new files" if ignored else ""
-    if ignored and not files:
+    if not files:
         return _savings_skipped("every file is new, and gate-ignore-added is on")
+    baseline, graph, scope = getattr(report.tokens, options.baseline), report.tokens.graph, ""
+    if len(files) < len(report.files):
+        # Summed, not subtracted: the rounding of many new files' counts would swamp a small remainder.
+        baseline, graph = sum(map(baseline_of, files)), sum(file.tokens.graph for file in files)
+        scope = " without new files"
     if baseline <= 0:
         return _savings_skipped(f"the {options.baseline} count{scope} is 0")
     if baseline < options.gate_min_tokens:

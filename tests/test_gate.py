@@ -57,6 +57,12 @@ def test_new_files_can_be_left_out_of_the_savings_but_not_of_the_size():
     assert gate(mixed, max_tokens=1000, gate_ignore_added=True).status == "failed"
 
 
+def test_the_rounding_of_new_files_does_not_reach_the_savings():
+    many = report(file(), *[NEW] * 3000)
+    rounded = many._replace(tokens=many.tokens._replace(diff=many.tokens.diff - 900))
+    assert gate(rounded, min_savings=14, baseline="diff", gate_ignore_added=True).status == "passed"
+
+
 def test_a_savings_failure_blames_the_files_that_miss_the_threshold_not_the_largest():
     (reason,) = gate(
         report(file("big.py", 9000, 900, 900), file("bad.py", 800, 800, 800)), min_savings=90

@@ -98,6 +98,12 @@ def test_all_files_has_nothing_to_measure_and_does_not_pass_the_gate(managed):
     assert "Nothing to measure" in output and "--base" in output and "Gate skipped" in output
 
 
+def test_the_environment_fits_the_cap_of_pre_commit_ci(managed, published):
+    pre_commit(managed, "install-hooks")
+    size = sum(path.lstat().st_size for path in published[1].glob("repo*/py_env-*/**/*"))
+    assert 0 < size < 250 * 2**20
+
+
 def test_from_ref_and_to_ref_measure_the_range(managed):
     commit_unchecked(managed, EDIT)
     assert "cart.py" in pre_commit(managed, "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD")

@@ -20,8 +20,9 @@ Commands:
   profile  token density of a repository, and which files fit a window
   github   the GitHub Action's entry
 
-Options from --format on are also keys in .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml.
-Flags win, and `off` lifts a limit that the file sets.
+\b
+Options from --format on are also keys in .crg-ci.toml, or under
+[tool.crg-ci] in pyproject.toml. Flags win, and `off` lifts a limit.
 
 Exit codes: 0 passed or nothing to measure, 1 gate failed, 2 usage, config or repository problem,
 3 internal error.

@@ -16,7 +16,6 @@ from typing import Any, TypeVar
 
 import click
 
-from crg_ci import __version__
 from crg_ci.cli.output import note, warn, write_output
 from crg_ci.config import CHOICES, SWITCHES, load_options, select_change
 from crg_ci.options import Options
@@ -62,7 +61,7 @@ def repository_options(function: F) -> F:
         function,
         click.option("-C", "directory", default=".", metavar="PATH", help="The repository. [default: .]"),
         click.option("--debug", is_flag=True, expose_value=False, help="Print an error's traceback."),
-        click.version_option(__version__, message="crg-ci %(version)s"),
+        click.version_option(package_name="crg-ci", message="crg-ci %(version)s"),
     )
 
 

@@ -4,8 +4,9 @@ import re
 
 from crg_ci.text import printable
 
-_WORD = re.compile(r"(\(?)(`[^`]+`|\S+?)([).,:;?]*)(?= |$)")
-_PLAIN = re.compile(r"(?![0-9a-fA-F]{7,}\b)(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[0-9]+(?:[.,][0-9]+)*[%x]?)")
+# Left for `re` to compile on first use: a terminal run never needs them.
+_WORD = r"(\(?)(`[^`]+`|\S+?)([).,:;?]*)(?= |$)"
+_PLAIN = r"(?![0-9a-fA-F]{7,}\b)(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[0-9]+(?:[.,][0-9]+)*[%x]?)"
 
 
 def terminal_text(text: str, encoding: str = "utf-8") -> str:
@@ -23,7 +24,7 @@ def markdown_code(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     """Prose on one line. A backslash doesn't stop a mention, so all but plain words become code spans."""
-    escaped = _WORD.sub(_escape_word, printable(text).strip())
+    escaped = re.sub(_WORD, _escape_word, printable(text).strip())
     return re.sub(r"^([0-9]+)([.)])(?= |$)", r"\1\\\2", escaped)
 
 
@@ -45,6 +46,6 @@ def clip(text: str, length: int) -> str:
 
 def _escape_word(match: re.Match[str]) -> str:
     before, word, after = match.groups()
-    if not _PLAIN.fullmatch(word):
+    if not re.fullmatch(_PLAIN, word):
         word = markdown_code(word[1:-1] if re.fullmatch("`[^`]+`", word) else word)
     return before + word + after

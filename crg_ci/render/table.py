@@ -99,10 +99,11 @@ def _files(page: Page, report: Report) -> None:
     files = wording.costliest_first(report)
     # A row that stands for one file might as well name it.
     shown = files if len(files) <= _FILES + 1 else files[:_FILES]
-    rest = files[len(shown) :]
+    rest = len(files) - len(shown)
     counts: list[Sequence[int]] = [file.tokens for file in shown]
     if rest:
-        counts.append([sum(column) for column in zip(*(file.tokens for file in rest), strict=True)])
+        # What the totals leave, so that each column adds up however the files' counts were rounded.
+        counts.append([max(0, total - sum(own)) for total, *own in zip(report.tokens, *counts, strict=True)])
     numbers = [
         [_heading(name) for name in wording.COUNTS],
         *([Span(f"{n:,}") for n in row] for row in counts),
@@ -113,7 +114,7 @@ def _files(page: Page, report: Report) -> None:
         notes = f" ({', '.join(notes_of)})" if (notes_of := wording.file_notes(file)) else ""
         names.append(Span(page.shorten(file.path, width - len(notes)) + notes))
     if rest:
-        names.append(Span(plural(len(rest), "more file"), "dim"))
+        names.append(Span(plural(rest, "more file"), "dim"))
     page.grid([[name, *row] for name, row in zip(names, numbers, strict=True)], "<>>>")
 
 

@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from crg_ci import report
 from tests.cli.shop import EDIT, stage_edit
+from tests.helpers import PROJECT
 from tests.tokens.vocabulary import write_vocabularies
 
 
@@ -28,6 +30,14 @@ def test_verify_shows_the_exact_count_in_every_format(repo, tmp_path, form):
     exact = stage_edit(repo).report("--tokenizer", "cl100k_base", *vocabularies)["tokens"]["naive"]
     text = repo.crg("--format", form, "--tokenizer=chars4", "--verify-with=cl100k_base", *vocabularies).stdout
     assert "cl100k_base" in text and "error" in text and re.search(rf"\b{exact}\b", text)
+
+
+def test_the_manual_names_every_key_of_the_json_report():
+    manual = (PROJECT / "docs/report.md").read_text("utf-8")
+    records = [value for value in vars(report).values() if hasattr(value, "_fields")]
+    keys = {key for record in records for key in record._fields}
+    assert "saved_percent" in keys
+    assert [key for key in keys if f"`{key}`" not in manual and f"`{key}[]`" not in manual] == []
 
 
 def test_flags_lift_the_config_files_gates(repo):

@@ -100,6 +100,11 @@ def test_a_closed_pipe_is_silent_and_keeps_the_verdict(repo, args, code, colour)
     assert (done.returncode, done.stderr) == (code, b"")
 
 
+def test_without_stdout_the_gate_still_applies(repo, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main.main(["-C", str(stage_edit(repo).path), "--max-tokens", "1"]) == 1
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a named pipe and signals")
 def test_ctrl_c(repo):
     # Reading this config blocks, so the signal arrives in the middle of the run.
