@@ -1,0 +1,10 @@
+import pytest
+
+from tests.graph.scenario import cases, check_callers
+
+
+@pytest.mark.parametrize(
+    "scenario", cases("python_names", "python_members", "javascript_names", "javascript_members", "go")
+)
+def test_callers(repo, scenario):
+    check_callers(repo, scenario)
