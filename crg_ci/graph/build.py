@@ -6,8 +6,7 @@ from crg_ci.graph import findings
 from crg_ci.graph.callees import MAX_CALLS_A_FILE, added_calls, find_callees
 from crg_ci.graph.callers import CallerSearch
 from crg_ci.graph.candidates import Candidates, Lead
-from crg_ci.graph.judge import Target
-from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph
+from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.symbols import changed_symbols
 from crg_ci.graph.workspace import Workspace
@@ -28,17 +27,15 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         file, calls[changed.path] = _read(changed, parses)
         files.append(file)
     gone_leads = findings.gone_file_leads(workspace.gone)
-    targets = [target for file in files for symbol in file.symbols for target in _targets(file, symbol)]
+    targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
     sites = CallerSearch(resolver, candidates, targets).run(
-        also=[*gone_leads, *_callee_leads(calls, workspace)]
+        also=[*gone_leads, *_declaration_leads(targets, calls, workspace)]
     )
     stale = findings.stale_imports(resolver, candidates, gone_leads)
     files = [
         file._replace(
             symbols=tuple(
-                symbol._replace(
-                    callers=tuple(site for t in _targets(file, symbol) for site in sites.get(t, ()))
-                )
+                symbol._replace(callers=tuple(site for t in _targets(symbol) for site in sites.get(t, ())))
                 for symbol in file.symbols
             ),
             callees=tuple(find_callees(resolver, file.change.path, calls[file.change.path])),
@@ -65,28 +62,22 @@ def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Referen
     return FileGraph(file, language.name, "partial" if is_partial else "graph", symbols), calls
 
 
-def _targets(file: FileGraph, symbol: ChangedSymbol) -> Iterator[Target]:
+def _targets(symbol: ChangedSymbol) -> Iterator[Target]:
     if symbol.change != "removed":
         yield Target(symbol.path, symbol.definition)
-    # A definition that a syntax error hides from the parser may well be there still.
-    if symbol.change in ("removed", "renamed") and not _may_be_hidden(file, symbol):
+    if symbol.change in ("removed", "renamed"):
         yield Target(symbol.path, symbol.previous or symbol.definition, removed=True)
 
 
-def _may_be_hidden(file: FileGraph, symbol: ChangedSymbol) -> bool:
-    old, edits = symbol.previous or symbol.definition, file.change.edits
-    if file.analysis != "partial" or file.change.new is None:
-        return False
-    kept = not any(old.row in edit.old for edit in edits)
-    lines = file.change.new.data.split(b"\n")
-    return kept or any(old.name.encode() in lines[row] for edit in edits for row in edit.new)
-
-
-def _callee_leads(calls: dict[str, list[Reference]], workspace: Workspace) -> Iterator[Lead]:
-    """Where names need no import, only a search can find what a line calls."""
-    for path, references in calls.items():
-        if references and workspace.language(path).namespace == "repository":
-            yield from (Lead(search_word(reference.name.name), path) for reference in references)
+def _declaration_leads(
+    targets: list[Target], calls: dict[str, list[Reference]], workspace: Workspace
+) -> Iterator[Lead]:
+    """Where imports don't name files, only a search finds the types of changed members, and what lines call."""
+    names = [(target.path, target.definition.qualified_name.partition(".")[0]) for target in targets]
+    names += [(path, reference.name.name) for path, references in calls.items() for reference in references]
+    for path, name in names:
+        if workspace.language(path).namespace in ("package", "repository"):
+            yield Lead(search_word(name), path)
 
 
 def _with_indirect_tests(

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from crg_ci.graph.candidates import Candidates, Lead, module_word
-from crg_ci.graph.judge import Judge, Target, Verdict
-from crg_ci.graph.model import Site
+from crg_ci.graph.judge import Judge, Verdict
+from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.definitions import enclosing_definitions
@@ -57,14 +57,14 @@ class CallerSearch:
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
         only_the_runner_calls = is_test_path(target.path) and re.match(language.test_names, target.spelled)
-        stays_home = definition.local and not definition.member
-        is_private = only_the_runner_calls or stays_home or language.is_implicit(target.spelled)
+        stays_home = not definition.member and (definition.local or language.is_implicit(target.spelled))
+        is_private = only_the_runner_calls or stays_home
         hints = [*definition.qualified_name.split(".")[:-1], module_word(target.path, language.index_stems)]
         needs_receiver = definition.member and definition.kind not in ("constructor", "fixture")
         return Lead(
             search_word(target.spelled),
             target.path,
-            "file" if is_private else language.reach(definition),
+            "file" if is_private else language.reach(definition, target.path),
             language.member_pattern if needs_receiver else "NAME",
             frozenset(map(search_word, hints)),
         )
@@ -76,9 +76,11 @@ class CallerSearch:
         words = words | self._unsearched | self._follow_links(path, source)
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
+        exported = {link.target for link in source.links if link.exported}
         for reference in references(source, fresh):
             for verdict in self._judge.reference(path, reference):
-                self._record(path, source, reference, verdict)
+                if verdict.dangling or reference.name not in exported:
+                    self._record(path, source, reference, verdict)
 
     def _follow_links(self, path: str, source: SourceFile) -> set[bytes]:
         """Notes imports and exports of the targets, and returns the words for their names in this file."""

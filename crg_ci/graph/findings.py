@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from crg_ci.graph.callers import CallerSearch, reference_to, site_of
 from crg_ci.graph.candidates import Candidates, Lead, module_word
-from crg_ci.graph.judge import Target
-from crg_ci.graph.model import ChangedSymbol, FileGraph, Site
+from crg_ci.graph.model import ChangedSymbol, FileGraph, Site, Target
 from crg_ci.graph.resolver import Resolver
-from crg_ci.graph.values import Module
+from crg_ci.graph.values import Module, is_defined
 from crg_ci.report import Finding
 from crg_ci.syntax import language_for
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import FUNCTION_KINDS, Link, Member
-from crg_ci.syntax.project import folder_of
+from crg_ci.syntax.model import FUNCTION_KINDS, Imported, Link, Member
+from crg_ci.syntax.project import folder_of, stem_of
 from crg_ci.syntax.words import search_word
 
 
@@ -44,6 +43,8 @@ def _gone_file(resolver: Resolver, path: str, link: Link, words: set[bytes]) -> 
     if link.origin is None:
         return None
     workspace = resolver.workspace
+    if workspace.language(path).namespace == "package":
+        return _gone_from_package(resolver, path, link)
     module = workspace.locate(link.origin.module, path)
     names_a_gone_file = isinstance(link.target, Member) and search_word(link.target.name) in words
     if module and not module.gone and names_a_gone_file:
@@ -61,6 +62,20 @@ def _gone_file(resolver: Resolver, path: str, link: Link, words: set[bytes]) -> 
     ):
         return None
     return module.gone[0]
+
+
+def _gone_from_package(resolver: Resolver, path: str, link: Link) -> str | None:
+    """The file that declared an imported name, if it is gone and its package no longer has the name."""
+    target, workspace = link.target, resolver.workspace
+    while isinstance(target, Member) and isinstance(target.of, Member):
+        target = target.of
+    if not isinstance(target, Member) or not isinstance(target.of, Imported):
+        return None
+    for gone in sorted(gone for gone in workspace.gone if stem_of(gone) == target.name):
+        source = workspace.source_before(gone)
+        if source and source.package == target.of.module and not is_defined(resolver.targets(path, target)):
+            return gone
+    return None
 
 
 def needs_tests(symbol: ChangedSymbol, resolver: Resolver) -> bool:

@@ -16,7 +16,8 @@ from crg_ci.graph.values import (
     is_defined,
     merge,
 )
-from crg_ci.syntax.definitions import qualified_name
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.definitions import definition_at, qualified_name
 from crg_ci.syntax.model import (
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
@@ -44,7 +45,7 @@ class Members:
         once = self._resolver.once
         if isinstance(receiver, Module):
             return once(
-                ("in module", *receiver[:2], name), lambda: self._resolver.names.in_module(receiver, name)
+                ("in module", *receiver[:2], name), lambda: self._resolver.modules.offered(receiver, name)
             )
         if isinstance(receiver, Found):
             return once(("member", receiver.key, name), lambda: self._of_type(receiver, name, user))
@@ -70,27 +71,46 @@ class Members:
 
     def owners(self, member: Found) -> list[Found]:
         source = self._workspace.source(member.path)
+        home = source.scope(member.binding.scope)
+        types: Values = ()
         if member.binding.owner:
             types = self._owner_types(member.path, member.binding)
-        else:
-            types = self._types_of(member.path, source.scope(member.binding.scope))
+        elif home.kind in MEMBER_HOLDERS:
+            types = self._types_of(member.path, home)
         return [owner for owner in types if isinstance(owner, Found)]
+
+    def identity(self, type_: Found) -> object:
+        """Equal for all the parts of a type that is written in several."""
+        source = self._workspace.source(type_.path)
+        if not source.language.open_types or type_.binding.kind not in TYPE_KINDS:
+            return type_.key
+        definition = definition_at(source, type_.binding.at)
+        return (
+            type_.key
+            if definition.local
+            else (self._workspace.namespace(type_.path), definition.qualified_name)
+        )
 
     def bases(self, type_: Value) -> Values:
         if not isinstance(type_, Found) or type_.binding.inner is None:
             return (UNKNOWN,)
-        written = self._workspace.source(type_.path).bases(type_.binding.inner)
+        path, source = type_.path, self._workspace.source(type_.path)
+        written = [
+            base
+            for scope in (type_.binding.inner, *source.extensions(type_.binding.name))
+            for base in source.bases(scope)
+        ]
         return self._resolver.once(
-            ("bases", type_.key), lambda: merge(self._resolver.values(type_.path, base) for base in written)
+            ("bases", type_.key), lambda: merge(self._resolver.values(path, base) for base in written)
         )
 
-    def ancestors(self, type_: Found) -> list[Found]:
-        """The type itself first."""
+    def ancestors(self, type_: Found) -> set[object]:
+        """The identities of all the types that it inherits from."""
         found = [type_]
         for known in found:
             if len(found) < _MAX_ANCESTORS:
                 found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
-        return found
+        return set(map(self.identity, found[1:]))
 
     def is_extended(self, value: Found) -> bool:
         """Whether its file assigns methods to a variable or function, as to a prototype."""
@@ -115,16 +135,16 @@ class Members:
     def _of_type(self, type_: Found, name: str, user: str) -> Values:
         source = self._workspace.source(type_.path)
         binding = type_.binding
-        own = [
-            Found(type_.path, b) for b in source.bindings(name) if b.scope == binding.inner and not b.owner
-        ]
-        if binding.kind not in MEMBER_HOLDERS:
-            own = []
-        own += self._added_members(type_, name, user) if not own or source.language.overloads else []
-        if own:
+        holds_members = binding.kind in MEMBER_HOLDERS
+        own = [b for b in source.bindings(name) if holds_members and b.scope == binding.inner]
+        # A constructor may have its type's name, but that name means the type.
+        own = [b for b in own if b.kind != "constructor" or name != binding.name]
+        found = list(self._resolver.names.follow(type_.path, own))
+        if not found or source.language.overloads:
+            found += [member for member in self._added_members(type_, name, user) if member not in found]
+        if found:
             # An assignment adds nothing to what a declaration says.
-            declared = [found for found in own if found.binding.inner is not None or found.binding.type]
-            return tuple(declared or own)
+            return tuple(filter(_is_declared, found)) or tuple(found)
         if binding.inner is None or binding.kind not in MEMBER_HOLDERS:
             return (UNKNOWN,)
         scope_name = qualified_name(source, source.scope(binding.inner))
@@ -149,18 +169,29 @@ class Members:
 
     def _added_members(self, type_: Found, name: str, user: str) -> list[Found]:
         """Members written outside the type's body, or in another part of it."""
-        workspace = self._workspace
-        paths = [type_.path]
-        if workspace.language(type_.path).open_types:
-            nearby = [*workspace.siblings(type_.path), user, *workspace.repository_files(name, user)]
-            owner_name = type_.binding.name.encode()
-            workspace.load(nearby)
-            naming_owner = [path for path in nearby if owner_name in (workspace.data(path) or b"")]
-            paths += workspace.declaring(naming_owner, name, type_.path)
+        workspace, homes = self._workspace, self._resolver.homes
+        language, paths = workspace.language(type_.path), [type_.path]
+        if language.open_types and type_.binding.name:
+            is_local = language.namespace == "folder"
+            nearby = workspace.siblings(type_.path) if is_local else [user, *homes.anywhere(name, type_.path)]
+            paths += homes.declaring(homes.matching(nearby, type_.binding.name), name, type_.path)
+        wanted = self.identity(type_)
         found = [
             Found(path, binding)
             for path in dict.fromkeys(paths)
-            for binding in workspace.source(path).bindings(name)
-            if binding.owner
+            if (source := workspace.source_if_any(path))
+            for binding in source.bindings(name)
+            if binding.kind != "import" and _may_belong_to(source, binding, type_)
         ]
-        return [member for member in found if any(owner.key == type_.key for owner in self.owners(member))]
+        return [member for member in found if wanted in map(self.identity, self.owners(member))]
+
+
+def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:
+    if member.kind == "constructor" and member.name == type_.binding.name:
+        return False
+    home = source.scope(member.scope)
+    return bool(member.owner) or (home.kind in TYPE_KINDS and source.opener(home).name == type_.binding.name)
+
+
+def _is_declared(member: Value) -> bool:
+    return isinstance(member, Found) and (member.binding.inner is not None or member.binding.type is not None)

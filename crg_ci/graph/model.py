@@ -8,6 +8,21 @@ from crg_ci.syntax import ParseCache
 from crg_ci.syntax.model import Definition
 
 
+class Target(NamedTuple):
+    """A definition whose references are sought."""
+
+    path: str
+    definition: Definition
+    removed: bool = False
+
+    @property
+    def spelled(self) -> str:
+        """The name that callers write: for a constructor, its type's."""
+        parts = self.definition.qualified_name.split(".")
+        is_constructor = self.definition.kind == "constructor" and len(parts) > 1 and not self.removed
+        return parts[-2] if is_constructor else self.definition.name
+
+
 class Site(NamedTuple):
     """A place that refers to a changed symbol."""
 

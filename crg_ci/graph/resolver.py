@@ -2,9 +2,23 @@
 
 from collections.abc import Callable
 
+from crg_ci.graph.homes import Homes
 from crg_ci.graph.members import Members
+from crg_ci.graph.modules import Modules
 from crg_ci.graph.names import Names
-from crg_ci.graph.values import FOREIGN, UNKNOWN, Found, Many, Missing, Module, Value, Values, merge
+from crg_ci.graph.values import (
+    FOREIGN,
+    UNKNOWN,
+    Found,
+    Many,
+    Missing,
+    Module,
+    Value,
+    Values,
+    is_defined,
+    is_missing,
+    merge,
+)
 from crg_ci.graph.workspace import Workspace
 from crg_ci.syntax import model as syntax
 from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, MEMBER_HOLDERS, Call, Expr, Member, Name
@@ -16,6 +30,8 @@ _MAX_RETURNS = 6
 class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.homes = Homes(workspace)
+        self.modules = Modules(self)
         self.names = Names(self)
         self.members = Members(self)
         self._known: dict[tuple[object, ...], Values] = {}
@@ -49,8 +65,8 @@ class Resolver:
                 return (Many(self.values(path, expression.element)),)
             case syntax.Either():
                 return merge(self.values(path, option) for option in expression.options)
-            case syntax.Imported():
-                return (self.workspace.locate(expression.module, path) or FOREIGN,)
+            case syntax.Imported() | syntax.Qualifier():
+                return self._module(path, expression)
             case syntax.This() | syntax.Super() | syntax.Anonymous():
                 return self.members.surrounding(path, expression)
             case syntax.Builtin():
@@ -58,10 +74,10 @@ class Resolver:
         return (UNKNOWN,)
 
     def value_of(self, target: Value) -> Values:
-        if isinstance(target, Missing) or (isinstance(target, Found) and not target.sure):
-            return (UNKNOWN,)
         if not isinstance(target, Found):
-            return (target,)
+            return (UNKNOWN,) if isinstance(target, Missing) else (target,)
+        if not target.sure and target.binding.kind not in FUNCTION_KINDS:
+            return (UNKNOWN,)
         if target.binding.kind == "property":
             return self._returned(target)
         if target.binding.inner is not None:
@@ -79,6 +95,18 @@ class Resolver:
         self._known[key] = compute()
         self._depth -= 1
         return self._known[key]
+
+    def _module(self, path: str, spelled: syntax.Imported | syntax.Qualifier) -> Values:
+        if isinstance(spelled, syntax.Imported):
+            return (self.workspace.locate(spelled.module, path) or FOREIGN,)
+        targets = self.targets(path, spelled.named)
+        if not is_defined(targets):
+            module = self.workspace.locate(spelled.module, path)
+            if module and (module.files or self.workspace.language(path).namespace != "file"):
+                return (module,) if FOREIGN not in targets or module.files else (FOREIGN,)
+            if is_missing(targets):
+                return (module or FOREIGN,)
+        return merge(map(self.value_of, targets))
 
     def _named_values(self, path: str, name: Name | Member, call: Call | None) -> Values:
         targets = self.targets(path, name, call)

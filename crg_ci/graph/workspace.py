@@ -1,17 +1,16 @@
 """The tree after the change, read and parsed only as far as questions about it go."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from crg_ci.graph.values import Module
 from crg_ci.repo.model import Blob, Change
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
 from crg_ci.syntax.languages import family_suffixes
-from crg_ci.syntax.project import Project, folder_of, shared_depth, stem_of
-from crg_ci.syntax.words import matches_around, search_word, words_in
+from crg_ci.syntax.project import Project, folder_of
+from crg_ci.syntax.words import words_in
 from crg_ci.text import decode
-
-MAX_DECLARING_FILES = 12
 
 
 class Workspace:
@@ -23,6 +22,7 @@ class Workspace:
         self._snapshot = change.after
         self._parses = parses
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
+        self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
         self._modules: dict[tuple[str, str, str], Module | None] = {}
         self._naming: dict[tuple[tuple[str, ...], bytes], list[str]] = {}
 
@@ -88,36 +88,28 @@ class Workspace:
         language = language_for(path)
         if language is None or language.namespace == "file":
             return path
+        if language.namespace == "package":
+            source = self.source_if_any(path) or self.source_before(path)
+            return source.package if source else ""
         return f"{folder_of(path)}/" if language.namespace == "folder" else "/"
 
+    @cached_property
+    def changed_namespaces(self) -> set[str]:
+        """The packages of changed files, as they are and as they were."""
+        paths = [
+            path for path in self._old_blobs if (found := language_for(path)) and found.namespace == "package"
+        ]
+        return {
+            source.package
+            for path in paths
+            for source in (self.source_before(path), self.source_if_any(path))
+            if source
+        }
+
+    def source_before(self, path: str) -> SourceFile | None:
+        """Of a changed file, by its old path."""
+        language, blob = language_for(path), self._old_blobs.get(path)
+        return self._parses.get(language, blob) if language and blob else None
+
     def siblings(self, path: str) -> list[str]:
-        return self.project.files_in(folder_of(path), family_suffixes(path))
-
-    def repository_files(self, name: str, user: str) -> list[str]:
-        """Files anywhere that may declare a name: those known to hold it, and those named after it."""
-        suffixes = family_suffixes(user)
-        stems = {name, self.language(user).file_stem(name)}
-        named = [
-            path for stem in sorted(stems) for end in suffixes for path in self.project.named(stem + end)
-        ]
-        return [*named, *self.files_naming(search_word(name), suffixes)]
-
-    def declaring(self, paths: Sequence[str], name: str, user: str) -> list[str]:
-        """Those of the paths that look as if they declare a name; of many, the likeliest."""
-        if len(paths) <= 1:
-            return list(paths)
-        self.load(paths)
-        word, pattern = search_word(name), self.language(user).declaration_pattern
-        likely = [
-            path for path in dict.fromkeys(paths) if matches_around(self.data(path) or b"", pattern, word)
-        ]
-        stems = (name, self.language(user).file_stem(name))
-        likely.sort(
-            key=lambda path: (
-                stem_of(path) not in stems,
-                path not in self.changed,
-                -shared_depth(path, user),
-                path,
-            )
-        )
-        return likely[:MAX_DECLARING_FILES]
+        return self.project.derived(Project.files_in, folder_of(path), family_suffixes(path))

@@ -20,6 +20,8 @@ from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
 
 _NAMED_KINDS = FUNCTION_KINDS | TYPE_KINDS
+# Lines above the name that are part of its signature, unlike annotations.
+_MODIFIERS = re.compile(rb"[\w\s*&:<>,]{1,200}")
 _OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]|\.prototype\b", re.DOTALL)
 
 
@@ -95,8 +97,11 @@ def _definition(source: SourceFile, declared: Declaration) -> Definition:
     home = source.home_scope(declared)
     extent = _extent(source, declared.node)
     row = declared.name.start_point[0]
-    # The signature starts on the name's line: what stands above that is decorators and annotations.
-    start = max(extent.start_byte, declared.name.start_byte - declared.name.start_point[1])
+    name_line = declared.name.start_byte - declared.name.start_point[1]
+    start = declared.node.start_byte
+    if start >= name_line or not _MODIFIERS.fullmatch(source.data, start, name_line):
+        start = max(extent.start_byte, name_line)
+    first_row = row - source.data.count(b"\n", start, declared.name.start_byte)
     end = max(_signature_end(source, declared), declared.name.end_byte)
     signature = source.data[start:end].rstrip()
     kind = source.kind_of(declared, home)
@@ -107,9 +112,11 @@ def _definition(source: SourceFile, declared: Declaration) -> Definition:
         at=declared.name.start_byte,
         row=row,
         rows=rows_of(extent),
-        signature_rows=range(row, row + signature.count(b"\n") + 1),
+        signature_rows=range(first_row, first_row + signature.count(b"\n") + 1),
         signature=one_line(decode(signature)),
-        member="owner" in declared.parts or (home.kind in MEMBER_HOLDERS and home.kind != "module"),
+        member=kind in ("method", "constructor")
+        or "owner" in declared.parts
+        or (home.kind in MEMBER_HOLDERS and home.kind != "module"),
         local=home.number != FILE_SCOPE and any(s.kind in FUNCTION_KINDS for s in _outwards(source, home)),
     )
 

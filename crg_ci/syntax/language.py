@@ -33,6 +33,8 @@ class Language(NamedTuple):
     """How other node types are read as expressions."""
     labels: Mapping[str, str | None] = {}
     """Node type to the field in which a name refers to nothing, as a keyword argument's; None for any child."""
+    is_label: Callable[[Node], bool] | None = None
+    """The same, where the grammar has no field for it."""
     wrappers: frozenset[str] = frozenset()
     """Node types around a definition that belong to it, as decorators and `export` do."""
     read_links: Callable[[Node, Read], Iterable[Link]] = lambda node, read: ()
@@ -42,6 +44,8 @@ class Language(NamedTuple):
     is_docstring: Callable[[Node], bool] = lambda node: False
     call_pattern: str = r"(?:(?<=[@<])|(?<=new ))NAME|NAME(?=\s*(?:\?\.)?[(<{`])"
     """Matches at least every called name, to spare looking at the others in the tree."""
+    bare_calls: bool = False
+    """A function is called by its name alone."""
 
     # Looking up names.
     self_names: frozenset[str] = frozenset({"this"})
@@ -52,6 +56,9 @@ class Language(NamedTuple):
     """A local variable hides outer names even above its first assignment."""
     overloads: bool = False
     """Functions may share a name with each other, told apart by their arguments, and with variables."""
+    variables_are_never_called: bool = False
+    loose_receivers: bool = False
+    """In a block, a bare name may be a member of whatever runs the block."""
     structural: bool = False
     """A type can satisfy an interface without naming it."""
     open_types: bool = False
@@ -69,10 +76,13 @@ class Language(NamedTuple):
     """A member that answers for every missing one."""
     implicit_names: str = NEVER
     """Members that the language calls by itself, or that every type has."""
+    unseen_pattern: str = NEVER + "NAME"
+    unseen_member_pattern: str = NEVER + "NAME"
+    """Text that may define NAME in a way that the query can't see, so that it isn't reported as gone."""
 
     # Looking across files.
-    namespace: Literal["file", "folder", "repository"] = "file"
-    """How far a top-level name is visible without an import."""
+    namespace: Literal["file", "folder", "package", "repository"] = "file"
+    """How far a top-level name is visible without an import. A package is what a file's @package says."""
     public: Literal["definitions", "definitions and imports", "exports"] = "definitions"
     locate: Callable[[str, str, Project], Sequence[str] | None] = lambda module, importer, project: ()
     """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
@@ -81,7 +91,7 @@ class Language(NamedTuple):
     """Files that stand for their folder."""
     file_stem: Callable[[str], str] = lambda name: name
     """What a file that defines a name is usually called."""
-    reach: Callable[[Definition], Reach] = lambda definition: "everywhere"
+    reach: Callable[[Definition, str], Reach] = lambda definition, path: "everywhere"
     declaration_pattern: str = "NAME"
     """Matches in at least every file that declares NAME, to spare parsing the others."""
     member_pattern: str = "NAME"

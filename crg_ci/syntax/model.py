@@ -53,6 +53,13 @@ class Imported(NamedTuple):
     at: int
 
 
+class Qualifier(NamedTuple):
+    """What stands left of a qualified name: whatever `named` means in scope, or failing that a module."""
+
+    named: "Expr"
+    module: str
+
+
 class This(NamedTuple):
     at: int
 
@@ -82,6 +89,7 @@ Expr: TypeAlias = (
     | Element
     | Either
     | Imported
+    | Qualifier
     | This
     | Super
     | Anonymous
@@ -135,7 +143,8 @@ class Binding(NamedTuple):
     """The type that it belongs to, where it is written outside that type."""
     hidden: range = range(0)
     """Its own type and initialiser, in which the name still means what it did before."""
-    parameters: int | None = None
+    arity: range | None = None
+    """How many arguments it takes."""
 
 
 class Definition(NamedTuple):

@@ -7,9 +7,9 @@ from functools import cache
 from tree_sitter import Node
 
 from crg_ci.syntax.definitions import one_line
-from crg_ci.syntax.model import Builtin, Call, Expr, Generic, Member, Name, Reference
+from crg_ci.syntax.model import Builtin, Call, Either, Expr, Generic, Member, Name, Reference
 from crg_ci.syntax.source import SourceFile
-from crg_ci.syntax.words import WORD, word_offsets
+from crg_ci.syntax.words import WORD, search_word, word_offsets
 from crg_ci.text import decode
 
 _MAX_WRAPPING = 6
@@ -36,16 +36,29 @@ def reference_at(source: SourceFile, at: int) -> Reference | None:
     node = source.root.named_descendant_for_byte_range(at, at + 1)
     if node is None or node.named_child_count:
         return None
-    at = node.start_byte
-    row = node.start_point[0]
-    name = source.read(node)
+    at, row = node.start_byte, node.start_point[0]
+    name, call = _head(source.read(node))
     declared = source.captures.declarations.get(at)
     if declared and declared.kind != "extension" and declared.part("value") != node:
         if declared.kind == "parameter" and isinstance(name, Name):
             return Reference(name, row, None, node.end_byte, parameter=True)
         return None
-    reference = _climb(source, node, name if isinstance(name, Name | Member) else None)
-    return None if reference is None or source.is_marked("import", at) else reference
+    reference = Reference(name, row, call, node.end_byte) if name and call else _climb(source, node, name)
+    if reference is None or source.is_marked("import", at):
+        return None
+    if source.language.bare_calls and not reference.call and not reference.name.name[0].isupper():
+        return reference._replace(call=Call(reference.name))
+    return reference
+
+
+def is_garbled(source: SourceFile, name: str) -> bool:
+    """Whether the name stands in a statement that didn't parse, where a definition of it could go unseen."""
+    offsets = word_offsets(source.data, [search_word(name)]) if source.has_errors else []
+    return any(
+        node.is_error or (node.has_error and depth < 4 and node.parent)
+        for at in offsets
+        for depth, node in enumerate(reversed(source.nodes_around(at)))
+    )
 
 
 def code_at(source: SourceFile, start: int, end: int) -> str:
@@ -84,7 +97,9 @@ def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Refere
 
 
 def _is_label(source: SourceFile, parent: Node, node: Node) -> bool:
-    labels = source.language.labels
+    labels, is_label = source.language.labels, source.language.is_label
+    if is_label and is_label(node):
+        return True
     if parent.type not in labels:
         return False
     field = labels[parent.type]
@@ -92,6 +107,8 @@ def _is_label(source: SourceFile, parent: Node, node: Node) -> bool:
 
 
 def _head(expression: Expr) -> tuple[Name | Member | None, Call | None]:
+    if isinstance(expression, Either) and expression.options and isinstance(expression.options[0], Call):
+        expression = expression.options[0]
     call = expression if isinstance(expression, Call) else None
     if call:
         expression = call.callee

@@ -2,10 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from crg_ci.syntax.language import Read, Rule
-from crg_ci.syntax.model import Anonymous, Builtin, Call, Collection, Either, Element, Expr, Generic, Member
+from crg_ci.syntax.language import Reach, Read, Rule
+from crg_ci.syntax.model import (
+    Anonymous,
+    Builtin,
+    Call,
+    Collection,
+    Definition,
+    Either,
+    Element,
+    Expr,
+    Generic,
+    Member,
+    Qualifier,
+)
 from crg_ci.text import decode
 
 if TYPE_CHECKING:
@@ -40,6 +53,40 @@ def member_of(receiver: Expr, name: Node | None) -> Expr:
 
 def member(receiver: Part, name: Part) -> Rule:
     return lambda node, read: member_of(read(part(node, receiver)), part(node, name))
+
+
+def qualified(
+    qualifier: Part, name: Part, simplify: Callable[[Node | None], Node | None] = lambda name: name
+) -> Rule:
+    """Like `member`, where the left side may also be a package."""
+
+    def rule(node: Node, read: Read) -> Expr:
+        left = part(node, qualifier)
+        receiver = read(left)
+        if left and left.end_byte - left.start_byte < 200 and text(left).replace(".", "").isidentifier():
+            receiver = Qualifier(receiver, text(left))
+        return member_of(receiver, simplify(part(node, name)))
+
+    return rule
+
+
+def dotted(names: list[Node], read: Read) -> Expr:
+    """`a.b.C`, given as its simple names."""
+    named = read(names[0]) if names else None
+    for length, name in enumerate(names[1:], 1):
+        named = member_of(Qualifier(named, ".".join(map(text, names[:length]))), name)
+    return named
+
+
+def either_of(*options: Expr) -> Expr:
+    return Either(options)
+
+
+def private_with(keyword: str) -> Callable[[Definition, str], Reach]:
+    """A `reach` for languages where a keyword keeps a definition to its file."""
+    return lambda definition, path: (
+        "file" if keyword in definition.signature.partition(definition.name)[0] else "everywhere"
+    )
 
 
 def call(callee: Part, arguments: Part | None = None) -> Rule:

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 
 from tree_sitter import Node, Parser
 
@@ -25,13 +26,15 @@ from crg_ci.syntax.model import (
     Super,
     This,
 )
-from crg_ci.syntax.rules import children, text
+from crg_ci.syntax.rules import text
 
 MAX_EXPRESSION_DEPTH = 24
 MAX_NESTING = 200
 
 # Grammars name their branching constructs alike.
 BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
+_VARIADIC = re.compile(r"\.\.\.|^(?:params|vararg) |:.*\w\*$")
+_DEFAULT_VALUE = re.compile(r"=(?!>)")
 
 
 class SourceFile:
@@ -129,6 +132,16 @@ class SourceFile:
         owners = (declared.part("owner") for declared in self.captures.declarations.values())
         return {text(owner).partition(".")[0] for owner in owners if owner}
 
+    @cached_property
+    def package(self) -> str:
+        """Dotted, whatever the language's separator."""
+        nodes = sorted(self.captures.marked["package"], key=lambda node: node.start_byte)
+        return text(nodes[0]).replace("\\", ".") if nodes else ""
+
+    def extensions(self, type_name: str) -> list[int]:
+        """The scopes that add to a type from outside its body."""
+        return self._extensions.get(type_name, [])
+
     def bases(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._bases.get(scope, ())]
 
@@ -191,7 +204,7 @@ class SourceFile:
             value=Element(self.read(each)) if each else self.read(value),
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
-            parameters=len(children(parameters)) if parameters else None,
+            arity=_arity(parameters) if parameters else None,
         )
 
     @cached_property
@@ -204,6 +217,14 @@ class SourceFile:
     @cached_property
     def _marked_spans(self) -> dict[str, list[tuple[int, int]]]:
         return {name: [node.byte_range for node in self.captures.marked[name]] for name in ("import", "test")}
+
+    @cached_property
+    def _extensions(self) -> dict[str, list[int]]:
+        scopes = defaultdict(list)
+        for number, declared in self.captures.openers.items():
+            if declared.kind == "extension":
+                scopes[text(declared.name).partition("<")[0]].append(number)
+        return scopes
 
     @cached_property
     def _bases(self) -> dict[int, list[Node]]:
@@ -221,3 +242,16 @@ class SourceFile:
                     grouped[scope.number].append(node)
                     break
         return grouped
+
+
+def _arity(parameters: Node) -> range:
+    """From the text between the commas of a node's first pair of parentheses."""
+    tokens = [text(child) for child in parameters.children if not child.is_extra and "body" not in child.type]
+    inside = tokens[tokens.index("(") + 1 : tokens.index(")")] if "(" in tokens and ")" in tokens else []
+    listed = [
+        " ".join(group) for is_comma, group in groupby(inside, lambda token: token == ",") if not is_comma
+    ]
+    listed = [parameter for parameter in listed if parameter != "void" and not parameter.startswith("this ")]
+    endless = sum(bool(_VARIADIC.search(parameter)) for parameter in listed)
+    required = len(listed) - endless - sum(bool(_DEFAULT_VALUE.search(parameter)) for parameter in listed)
+    return range(required, 256 if endless else len(listed) + 1)

@@ -15,6 +15,15 @@ _FAMILIES = (
         "typescript:TSX": ".tsx",
     },
     {"go:GO": ".go"},
+    {"java:JAVA": ".java", "kotlin:KOTLIN": ".kt .kts", "scala:SCALA": ".scala .sc"},
+    {"csharp:CSHARP": ".cs"},
+    {"rust:RUST": ".rs"},
+    # A .h file may be either, and the C++ grammar reads both.
+    {"c:C": ".c", "cpp:CPP": ".h .cc .cpp .cxx .hh .hpp .hxx"},
+    {"ruby:RUBY": ".rb .rake"},
+    {"php:PHP": ".php"},
+    {"swift:SWIFT": ".swift"},
+    {"bash:BASH": ".sh .bash .bats"},
 )
 _BUNDLED_ASSETS = ".css .json .less .scss .svelte .svg .vue"
 

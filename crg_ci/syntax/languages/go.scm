@@ -16,6 +16,9 @@
 (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type @value) @definition.field
 (interface_type (type_elem (_) @base))
 
+(short_var_declaration
+  left: (expression_list . (identifier) @name)
+  right: (expression_list . (func_literal result: (_)? @type body: (_) @body) @value)) @definition.function
 (const_spec name: (identifier) @name type: (_)? @type) @definition.constant
 (var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.variable
 (var_spec name: (identifier) @name type: (_)? @type) @definition.variable

@@ -189,10 +189,11 @@ JAVASCRIPT = Language(
     constructor_name="constructor",
     loose_functions=True,
     implicit_names=r"constructor|toString|toJSON|valueOf|then|\[.*",
+    unseen_member_pattern=r"\.NAME\s*=[^=]",
     public="exports",
     locate=locate,
     index_stems=words("index"),
-    reach=lambda definition: "file" if definition.name.startswith("#") else "everywhere",
+    reach=lambda definition, path: "file" if definition.name.startswith("#") else "everywhere",
     member_pattern=r"[.{,]\s*NAME",
     test_paths=r"[._-](?:test|spec|test-d|cy)\.\w+$|(?:^|/)(?:test\.\w+$|test-d/)",
 )

@@ -174,6 +174,7 @@ PYTHON = Language(
     constructor_name="__init__",
     catch_all="__getattr__",
     implicit_names=r"__\w+__",
+    unseen_member_pattern=r"\.NAME\s*=[^=]",
     public="definitions and imports",
     locate=_locate,
     submodule=lambda module, name: module + name if module.endswith(".") else f"{module}.{name}",

@@ -1,0 +1,71 @@
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Reach, Read
+from crg_ci.syntax.model import Definition, Imported, Link
+from crg_ci.syntax.project import Project, folder_of, join, shared_depth
+from crg_ci.syntax.rules import part, text, words
+
+_HEADER = re.compile(r"\.h\w*$", re.IGNORECASE)
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    spelled = text(part(node, "path"))
+    # A header in angle brackets, or behind an #if, may come from the system.
+    may_be_foreign = "/" not in spelled and spelled.startswith("<")
+    is_conditional = bool(node.parent and node.parent.type in ("preproc_if", "preproc_else", "preproc_elif"))
+    yield Link(
+        "",
+        Imported(spelled[1:-1], node.start_byte),
+        node.start_byte,
+        optional=may_be_foreign or is_conditional,
+    )
+
+
+def locate_header(module: str, importer: str, project: Project) -> list[str] | None:
+    if project.has(beside := join(folder_of(importer), module)):
+        return [beside]
+    ending = [path for path in project.named(module.rpartition("/")[2]) if f"/{path}".endswith(f"/{module}")]
+    return sorted(filter(project.has, ending), key=lambda path: -shared_depth(path, importer))[:1] or None
+
+
+def _reach(definition: Definition, path: str) -> Reach:
+    is_static = not definition.member and re.match(r"(?:\w+ )*static\b", definition.signature)
+    is_macro = definition.signature.startswith("#")
+    return "file" if (is_static or is_macro) and not _HEADER.search(path) else "everywhere"
+
+
+C = Language(
+    name="c",
+    grammar="tree_sitter_c:language",
+    queries=("c.scm",),
+    names=words("identifier type_identifier"),
+    rules={
+        "call_expression": rules.call("function", "arguments"),
+        "field_expression": rules.member("argument", "field"),
+        "parenthesized_expression": rules.inner(),
+        **rules.each("struct_specifier union_specifier", rules.inner("name")),
+        **rules.each("cast_expression type_descriptor", rules.inner("type")),
+        **rules.each("pointer_expression subscript_expression", rules.inner("argument")),
+        **rules.each("primitive_type sized_type_specifier string_literal number_literal", rules.builtin),
+    },
+    labels={"preproc_params": None, "preproc_ifdef": "name", "preproc_defined": None},
+    read_links=_read_links,
+    self_names=frozenset(),
+    super_names=frozenset(),
+    builtins=words(
+        "FILE abs asprintf assert bool false getline isnan memmem memrchr size_t snprintf ssize_t strcasecmp "
+        "strdup strlcat strlcpy strndup strnlen strptime strsep timegm true vasprintf vsnprintf"
+    ),
+    implicit_names=r"main",
+    unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
+    namespace="repository",
+    locate=locate_header,
+    reach=_reach,
+    declaration_pattern=r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME",
+    test_paths=r"(?:^|/)test_[^/]*$|[-_](?:unit)?tests?\.\w+$",
+    test_names=r"test_|TEST",
+)

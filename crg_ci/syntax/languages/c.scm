@@ -1,0 +1,37 @@
+; What C and C++ share. A prototype is a label: calls are traced to the definition itself.
+(preproc_include) @import
+(preproc_function_def name: (_) @name value: (_)? @body) @definition.macro
+(preproc_def name: (_) @name) @definition.constant
+
+(function_definition
+  type: (_)? @type
+  declarator: [
+    (function_declarator declarator: (identifier) @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: (identifier) @name parameters: (_) @parameters))
+    (_ (_ (function_declarator declarator: (identifier) @name parameters: (_) @parameters)))
+  ]
+  body: (_) @body) @definition.function
+(function_declarator declarator: (identifier) @name) @definition.label
+
+(struct_specifier name: (type_identifier) @name body: (_) @body) @definition.struct
+(union_specifier name: (type_identifier) @name body: (_) @body) @definition.struct
+(type_definition type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)] declarator: (type_identifier) @name) @definition.struct
+(type_definition type: (_) @value declarator: [(type_identifier) @name (pointer_declarator declarator: (type_identifier) @name)]) @definition.alias
+(enum_specifier name: (type_identifier) @name body: (_)) @definition.alias
+(enumerator name: (_) @name) @definition.constant
+
+(field_declaration type: (_) @type declarator: [(field_identifier) @name (_ . (field_identifier) @name .)]) @definition.field
+(declaration
+  type: (_) @type
+  declarator: [
+    (identifier) @name
+    (pointer_declarator declarator: (identifier) @name)
+    (array_declarator declarator: (identifier) @name)
+    (init_declarator declarator: [(identifier) @name (_ . (identifier) @name)] value: (_) @value)
+  ]) @definition.variable
+(parameter_declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @definition.parameter
+
+[(compound_statement) (for_statement)] @scope.block
+(declaration declarator: [(function_declarator) (pointer_declarator declarator: (function_declarator))] @scope.block)
+(type_definition declarator: (function_declarator parameters: (_) @scope.block))
+(field_declaration declarator: (function_declarator parameters: (_) @scope.block))

@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.languages.packages import import_link, segments
+from crg_ci.syntax.model import STAR, Call, Expr, Link
+from crg_ci.syntax.rules import children, part, text, words
+
+JVM_TYPES = words(
+    "ArrayList Boolean Byte Character CharSequence Class Collection Deque Double Exception Float HashMap "
+    "HashSet Integer Iterable Iterator LinkedHashMap List Long Map Math Number Queue RuntimeException Set "
+    "Short String StringBuilder System Thread Throwable"
+)
+JVM_IMPLICIT_NAMES = r"equals|hashCode|toString|clone|finalize|main"
+
+
+def _invocation(node: Node, read: Read) -> Expr:
+    receiver, name = part(node, "object"), part(node, "name")
+    callee = rules.member_of(read(receiver), name) if receiver else read(name)
+    return Call(callee, len(children(part(node, "arguments"))))
+
+
+def _method_reference(node: Node, read: Read) -> Expr:
+    receiver = read(part(node, 0))
+    return Call(receiver if text(node).endswith("new") else rules.member_of(receiver, part(node, -1)))
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    if path := segments(part(node, 0)):
+        yield import_link(path, STAR if node.named_children[-1].type == "asterisk" else "")
+
+
+JAVA = Language(
+    name="java",
+    grammar="tree_sitter_java:language",
+    queries=("java.scm",),
+    names=words("identifier type_identifier this super"),
+    rules={
+        "method_invocation": _invocation,
+        "method_reference": _method_reference,
+        "field_access": rules.member("object", "field"),
+        "scoped_type_identifier": rules.qualified(0, -1),
+        "object_creation_expression": rules.call("type", "arguments"),
+        "generic_type": rules.generic(0, 1),
+        "array_type": rules.collection("element"),
+        "array_access": rules.element("array"),
+        "cast_expression": rules.inner("type"),
+        "ternary_expression": rules.either("consequence", "alternative"),
+        "catch_type": rules.either(),
+        **rules.each("parenthesized_expression type_bound", rules.inner()),
+        **rules.each("wildcard annotated_type", rules.inner(-1)),
+        **rules.each("string_literal integral_type boolean_type floating_point_type", rules.builtin),
+    },
+    labels={"element_value_pair": "key", "scoped_identifier": None},
+    read_links=_read_links,
+    members_in_scope="always",
+    overloads=True,
+    variables_are_never_called=True,
+    builtins=JVM_TYPES,
+    implicit_names=JVM_IMPLICIT_NAMES,
+    namespace="package",
+    reach=rules.private_with("private"),
+    declaration_pattern=r"\b(?:class|interface|enum|record)\s+NAME",
+    test_paths=r"(?:Tests?|IT)\.java$|/src/\w+Test/",
+    test_names=r"test|should",
+)

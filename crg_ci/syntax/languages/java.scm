@@ -1,0 +1,32 @@
+(package_declaration [(identifier) (scoped_identifier)] @package)
+(import_declaration) @import
+
+(class_declaration name: (_) @name body: (_) @body) @definition.class
+(record_declaration name: (_) @name body: (_) @body) @definition.class
+(interface_declaration name: (_) @name body: (_) @body) @definition.interface
+(annotation_type_declaration name: (_) @name body: (_) @body) @definition.interface
+(enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(superclass (_) @base)
+(type_list (_) @base)
+(object_creation_expression type: (_) @base (class_body))
+(object_creation_expression (class_body)) @scope.object
+(enum_constant body: (_) @scope.object)
+
+(method_declaration type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.method
+(constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.constructor
+
+(enum_constant name: (_) @name @definition.field)
+(field_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.field
+(constant_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.field
+(local_variable_declaration type: (_) @type declarator: (_ name: (_) @name value: (_)? @value)) @definition.variable
+(enhanced_for_statement type: (_) @type name: (_) @name value: (_) @each) @definition.variable
+(resource type: (_) @type name: (_) @name value: (_) @value) @definition.variable
+(instanceof_expression right: (_) @type name: (_) @name) @definition.variable
+(formal_parameter type: (_) @type name: (_) @name) @definition.parameter
+(spread_parameter (variable_declarator name: (_) @name)) @definition.parameter
+(catch_formal_parameter (catch_type) @type name: (_) @name) @definition.parameter
+(lambda_expression parameters: [(identifier) @name (inferred_parameters (identifier) @name)]) @definition.parameter
+(type_parameter (type_identifier) @name (type_bound)? @type) @definition.parameter
+
+(lambda_expression) @scope.function
+[(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope.block

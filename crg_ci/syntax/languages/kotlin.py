@@ -1,0 +1,88 @@
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TYPES
+from crg_ci.syntax.languages.packages import import_link, segments
+from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Name, Super, This
+from crg_ci.syntax.rules import children, part, text, words
+
+_RETURN_THEIR_RECEIVER = words("apply also takeIf takeUnless")
+
+
+def _call(node: Node, read: Read) -> Expr:
+    callee = read(part(node, 0))
+    if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
+        return callee.of
+    last = part(node, -1)
+    if last and last.type == "value_arguments":
+        return Call(callee, len(children(last)))
+    # A trailing lambda is one more argument, not a second call.
+    return callee._replace(arguments=None) if isinstance(callee, Call) else Call(callee)
+
+
+def _user_type(node: Node, read: Read) -> Expr:
+    named = rules.dotted([child for child in children(node) if child.type == "identifier"], read)
+    last = part(node, -1)
+    return (
+        Generic(named, tuple(map(read, children(last)))) if last and last.type == "type_arguments" else named
+    )
+
+
+def _infix(node: Node, read: Read) -> Expr:
+    return Call(rules.member_of(read(part(node, 0)), part(node, 1)), 1)
+
+
+def _navigation(node: Node, read: Read) -> Expr:
+    receiver = read(part(node, 0))
+    if isinstance(receiver, Name) and receiver.name == "Companion":
+        return read(part(node, -1))
+    return receiver if text(part(node, -1)) == "Companion" else rules.member_of(receiver, part(node, -1))
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    path = [name for name in segments(part(node, 0)) if text(name) != "Companion"]
+    if node.is_named and path:
+        yield import_link(path, STAR if text(node).rstrip("; \r\n").endswith(STAR) else text(part(node, 1)))
+
+
+KOTLIN = Language(
+    name="kotlin",
+    grammar="tree_sitter_kotlin:language",
+    queries=("kotlin.scm",),
+    names=words("identifier"),
+    rules={
+        "call_expression": _call,
+        "navigation_expression": _navigation,
+        "infix_expression": _infix,
+        "user_type": _user_type,
+        "constructor_invocation": rules.call(0, 1),
+        "as_expression": rules.inner("right"),
+        "index_expression": rules.element(0),
+        "this_expression": lambda node, read: This(node.start_byte),
+        "super_expression": lambda node, read: Super(node.start_byte),
+        "object_literal": rules.anonymous,
+        **rules.each("nullable_type parenthesized_expression explicit_delegation", rules.inner()),
+        **rules.each("type_projection unary_expression", rules.inner(-1)),
+        **rules.each("string_literal number_literal", rules.builtin),
+    },
+    labels={"qualified_identifier": None},
+    is_label=lambda node: (
+        text(node.next_sibling) == "=" and text(node.parent and node.parent.prev_sibling) in "(,"
+    ),
+    read_links=_read_links,
+    members_in_scope="always",
+    overloads=True,
+    open_types=True,
+    loose_receivers=True,
+    builtins=JVM_TYPES
+    | words("Array ByteArray Char Int IntArray MutableList MutableMap MutableSet Sequence Unit"),
+    implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy",
+    namespace="package",
+    reach=rules.private_with("private"),
+    declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
+    test_paths=r"(?:Tests?|Spec)\.kt$|/src/\w+Test/",
+    test_names=r"test|`",
+)

@@ -1,0 +1,30 @@
+(package_header (qualified_identifier) @package)
+(import) @import
+
+(class_declaration "interface" name: (_) @name (class_body)? @body) @definition.interface
+(class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
+(object_declaration name: (_) @name (class_body)? @body) @definition.class
+(type_alias type: (identifier) @name (_) @value .) @definition.alias
+(delegation_specifier (_) @base)
+(object_literal) @scope.object
+
+(function_declaration
+  [(user_type) (nullable_type)]? @owner
+  name: (_) @name
+  (function_value_parameters) @parameters
+  [(user_type) (nullable_type)]? @type
+  (function_body)? @body) @definition.function
+(secondary_constructor "constructor" @name (function_value_parameters) @parameters (block)? @body) @definition.constructor
+(function_body "=" (_) @returned)
+
+(enum_entry (identifier) @name @definition.field)
+(class_parameter (identifier) @name . (_) @type) @definition.field
+(property_declaration (variable_declaration . (identifier) @name (_)? @type) "=" . (_) @value) @definition.variable
+(for_statement (variable_declaration . (identifier) @name) . (_) @each) @definition.variable
+(property_declaration (variable_declaration . (identifier) @name (_)? @type)) @definition.variable
+(variable_declaration . (identifier) @name (_)? @type) @definition.variable
+(parameter . (identifier) @name (_) @type) @definition.parameter
+(type_parameter (identifier) @name) @definition.parameter
+
+[(lambda_literal) (anonymous_function) (getter) (setter)] @scope.function
+[(block) (for_statement)] @scope.block

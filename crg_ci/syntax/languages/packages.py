@@ -1,0 +1,29 @@
+"""Imports in languages whose files declare a dotted package."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from crg_ci.syntax.model import STAR, Expr, Imported, Link, Member
+from crg_ci.syntax.rules import children, text
+
+
+def segments(node: Node | None) -> list[Node]:
+    """The simple names in a dotted one."""
+    if node is None:
+        return []
+    return (
+        [leaf for child in children(node) for leaf in segments(child)] if node.named_child_count else [node]
+    )
+
+
+def import_link(path: Sequence[Node], alias: str = "", package_length: int | None = None) -> Link:
+    """`a.b.C.d` is the member `d` of `C` in the package `a.b`: unless told, packages are in lower case."""
+    names = [text(node) for node in path]
+    if package_length is None:
+        longest = len(names) - (alias != STAR)
+        package_length = next((index for index, name in enumerate(names) if name[:1].isupper()), longest)
+    target: Expr = Imported(".".join(names[:package_length]), path[0].start_byte)
+    for node in path[package_length:]:
+        target = Member(target, text(node), node.start_byte)
+    return Link(alias or names[-1], target, path[-1].start_byte)

@@ -1,0 +1,211 @@
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Member, Name, Qualifier, This
+from crg_ci.syntax.project import Project, folder_of, folders_above, join, stem_of
+from crg_ci.syntax.rules import children, part, text, words
+
+_RETURN_THEIR_RECEIVER = words(
+    "unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned iter iter_mut"
+)
+_ROOT_STEMS = ("lib", "main")
+_ROOT_FOLDERS = ("tests", "examples", "benches", "bin")
+_PACKAGE_NAME = re.compile(r'^\[package\][^\[]*?^name\s*=\s*"([\w-]+)"', re.MULTILINE)
+
+
+def _path_start(node: Node | None, read: Read) -> Expr:
+    """What stands before `::`."""
+    spelled = text(node) if node and not node.named_child_count else ""
+    if node and spelled in ("crate", "self", "super"):
+        # Inside `mod name { ... }` the file itself is the parent module.
+        is_own_file = spelled == "super" and _in_inline_module(node)
+        return Imported("self" if is_own_file else spelled, node.start_byte)
+    named = read(node)
+    return Qualifier(named, spelled) if isinstance(named, Name) else named
+
+
+def _in_inline_module(node: Node | None) -> bool:
+    while node and node.type != "mod_item":
+        node = node.parent
+    return node is not None
+
+
+def _path(node: Node, read: Read) -> Expr:
+    start, name = _path_start(part(node, "path"), read), part(node, "name")
+    if text(name) == "super" and isinstance(start, Imported):
+        return start._replace(module=f"{start.module}::super")
+    return rules.member_of(start, name)
+
+
+def _call(node: Node, read: Read) -> Expr:
+    callee = read(part(node, "function"))
+    if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
+        return rules.either_of(Call(callee), callee.of)
+    return Call(callee)
+
+
+def _identifier(node: Node, read: Read) -> Expr:
+    parent = node.parent
+    if parent and parent.type == "token_tree":
+        return _tokens_up_to(node, 8)
+    return This(node.start_byte) if text(node) == "Self" else Name(text(node), node.start_byte)
+
+
+def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
+    """A macro's arguments are bare tokens, so `a::b(c).d(e)` is read backwards from its last name."""
+    if last is None or depth == 0:
+        return None
+    if last.type == "token_tree":
+        return Call(_tokens_up_to(last.prev_sibling, depth - 1, False))
+    if last.type == "self" or text(last) == "Self":
+        return This(last.start_byte)
+    if last.type != "identifier":
+        return None
+    named: Expr = Name(text(last), last.start_byte)
+    joint = last.prev_sibling
+    if joint and joint.type in (".", "::"):
+        before = _tokens_up_to(joint.prev_sibling, depth - 1, False)
+        if joint.type == "::" and isinstance(before, Name):
+            before = Qualifier(before, before.name)
+        elif joint.type == "::" and text(joint.prev_sibling) in ("crate", "super"):
+            before = _path_start(joint.prev_sibling, lambda node: None)
+        named = rules.member_of(before, last)
+    after = last.next_sibling
+    return Call(named) if is_head and after and (after.type == "!" or text(after.child(0)) == "(") else named
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    name = part(node, "name")
+    if name is None:
+        yield from _used(part(node, "argument"), None, read)
+    elif node.type == "mod_item":
+        is_moved = "#[path" in text(node.prev_named_sibling)
+        yield Link(
+            text(name), Imported(f"self::{text(name)}", name.start_byte), name.start_byte, optional=is_moved
+        )
+    else:
+        yield Link(text(part(node, "alias") or name), Imported(text(name), name.start_byte), name.start_byte)
+
+
+def _used(node: Node | None, prefix: Expr, read: Read) -> Iterator[Link]:
+    if node is None:
+        return
+    if node.type in ("use_list", "scoped_use_list"):
+        start = _use_path(part(node, "path"), prefix, read) if node.type == "scoped_use_list" else prefix
+        for listed in children(part(node, "list") or node):
+            yield from _used(listed, start, read)
+    elif node.type == "use_wildcard":
+        yield Link(STAR, _use_path(part(node, 0), prefix, read), node.start_byte)
+    else:
+        target = _use_path(part(node, "path") if node.type == "use_as_clause" else node, prefix, read)
+        named = target.named if isinstance(target, Qualifier) else target
+        own_name = named.name if isinstance(named, Name | Member) else ""
+        yield Link(text(part(node, "alias")) or own_name, target, (part(node, "name") or node).start_byte)
+
+
+def _use_path(node: Node | None, prefix: Expr, read: Read) -> Expr:
+    if node is None or (prefix and node.type == "self"):
+        return prefix
+    if node.type == "scoped_identifier" and (prefix or text(part(node, "name")) != "super"):
+        return rules.member_of(_use_path(part(node, "path"), prefix, read), part(node, "name"))
+    return rules.member_of(prefix, node) if prefix else _path_start(node, read)
+
+
+def _locate(module: str, importer: str, project: Project) -> list[str] | None:
+    first, *rest = module.split("::")
+    if first == "crate":
+        return _crate_root(importer, project)
+    if first not in ("self", "super"):
+        folder = project.derived(_crates).get(first)
+        return (
+            None
+            if folder is None
+            else _existing([join(folder, "src/lib.rs"), join(folder, "lib.rs")], project)
+        )
+    files = [importer] if first == "self" else _parent_module(importer, project)
+    for name in rest:
+        files = files and (
+            _parent_module(files[0], project) if name == "super" else _child(files[0], name, project)
+        )
+    return files
+
+
+def _child(path: str, name: str, project: Project) -> list[str]:
+    folder = folder_of(path)
+    owns_its_folder = stem_of(path) in (*_ROOT_STEMS, "mod") or folder.rpartition("/")[2] in _ROOT_FOLDERS
+    base = join(folder, name) if owns_its_folder else join(folder, stem_of(path), name)
+    return _existing([f"{base}.rs", f"{base}/mod.rs"], project)
+
+
+def _parent_module(path: str, project: Project) -> list[str]:
+    folder = folder_of(folder_of(path) if stem_of(path) == "mod" else path)
+    return _existing(
+        [*(join(folder, f"{stem}.rs") for stem in ("mod", *_ROOT_STEMS)), f"{folder}.rs"], project
+    )
+
+
+def _crate_root(path: str, project: Project) -> list[str]:
+    if stem_of(path) in _ROOT_STEMS:
+        return [path]
+    for folder in folders_above(path):
+        if folder.rpartition("/")[2] in _ROOT_FOLDERS and "/src/" not in f"/{folder}/":
+            return _existing([join(folder, "tests.rs"), join(folder, "main.rs"), path], project)
+        if root := _existing([join(folder, f"{stem}.rs") for stem in _ROOT_STEMS], project):
+            return root
+    return []
+
+
+def _crates(project: Project) -> dict[str, str]:
+    named = ((_PACKAGE_NAME.search(project.text(path)), path) for path in project.named("Cargo.toml"))
+    return {match[1].replace("-", "_"): folder_of(path) for match, path in named if match}
+
+
+def _existing(paths: list[str], project: Project) -> list[str]:
+    return [path for path in paths if project.has(path)][:1]
+
+
+RUST = Language(
+    name="rust",
+    grammar="tree_sitter_rust:language",
+    queries=("rust.scm",),
+    names=words("identifier type_identifier self"),
+    rules={
+        "identifier": _identifier,
+        "call_expression": _call,
+        "field_expression": rules.member("value", "field"),
+        "macro_invocation": rules.call("macro"),
+        "struct_expression": rules.call("name"),
+        "generic_function": rules.inner("function"),
+        "array_type": rules.collection("element"),
+        "index_expression": rules.element(0),
+        "trait_bounds": rules.either(),
+        "reference_expression": rules.inner("value"),
+        **rules.each("generic_type generic_type_with_turbofish", rules.generic("type", "type_arguments")),
+        **rules.each("scoped_identifier scoped_type_identifier", _path),
+        **rules.each("reference_type pointer_type type_cast_expression", rules.inner("type")),
+        **rules.each("dynamic_type abstract_type", rules.inner("trait")),
+        **rules.each(
+            "try_expression await_expression parenthesized_expression unary_expression", rules.inner()
+        ),
+        **rules.each("primitive_type string_literal integer_literal", rules.builtin),
+    },
+    read_links=_read_links,
+    call_pattern=r"NAME(?=\(|!|::<| \{)",
+    self_names=words("self Self"),
+    super_names=frozenset(),
+    overloads=True,
+    open_types=True,
+    builtins=words("Arc Box Default Err From Into Iterator None Ok Option Rc Result Some String Vec drop"),
+    transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
+    implicit_names=r"main|fmt|drop|deref(?:_mut)?|eq|cmp|partial_cmp|hash|clone|default|from|from_str|next",
+    public="definitions and imports",
+    locate=_locate,
+    index_stems=words("mod lib"),
+    declaration_pattern=r"\b(?:fn|const|type|struct|enum|trait)\s+NAME",
+    member_pattern=r"(?:\.|::)\s*NAME",
+    test_paths=r"(?:^|/|_)tests?\.rs$|(?:^|/)benches/",
+)

@@ -1,0 +1,36 @@
+[(use_declaration) (extern_crate_declaration)] @import
+(mod_item !body) @import
+((attribute_item) @_attribute . [(mod_item) (function_item)] @test (#match? @_attribute "^#\\[(cfg\\((all\\()?test|(\\w+::)*test)"))
+((attribute_item) @_attribute . (attribute_item) . [(mod_item) (function_item)] @test (#match? @_attribute "^#\\[(cfg\\(test|test)"))
+
+(mod_item name: (_) @name body: (_) @body) @definition.module
+(struct_item name: (_) @name body: (field_declaration_list)? @body) @definition.struct
+(union_item name: (_) @name body: (_) @body) @definition.struct
+(enum_item name: (_) @name body: (_) @body) @definition.enum
+(trait_item name: (_) @name body: (_) @body) @definition.trait
+(impl_item type: (_) @name body: (_) @body) @definition.extension
+(type_item name: (_) @name type: (_) @value) @definition.alias
+(impl_item trait: (_) @base)
+(trait_item bounds: (trait_bounds (_) @base))
+
+(function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(function_signature_item name: (_) @name return_type: (_)? @type) @definition.function
+(macro_definition name: (_) @name "{" @body) @definition.macro
+
+(const_item name: (_) @name type: (_) @type) @definition.constant
+(static_item name: (_) @name type: (_) @type) @definition.constant
+(enum_variant name: (_) @name) @definition.field
+(field_declaration name: (_) @name type: (_) @type) @definition.field
+(let_declaration pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
+(let_condition pattern: (tuple_struct_pattern type: (_) . (identifier) @name .) value: (_) @value) @definition.variable
+(for_expression pattern: (identifier) @name value: (_) @each) @definition.variable
+(tuple_struct_pattern type: (_) (identifier) @name @definition.variable)
+(tuple_pattern (identifier) @name @definition.variable)
+(ref_pattern (identifier) @name @definition.variable)
+(field_pattern name: (shorthand_field_identifier) @name @definition.variable)
+(parameter pattern: (identifier) @name type: (_) @type) @definition.parameter
+(closure_parameters (identifier) @name @definition.parameter)
+(type_parameter name: (_) @name bounds: (_)? @type) @definition.parameter
+
+(closure_expression) @scope.function
+[(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope.block

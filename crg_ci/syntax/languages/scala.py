@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from crg_ci.syntax import rules
+from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TYPES
+from crg_ci.syntax.languages.packages import import_link
+from crg_ci.syntax.model import STAR, Call, Expr, Link
+from crg_ci.syntax.rules import children, part, text, words
+
+
+def _call(node: Node, read: Read) -> Expr:
+    callee, arguments = read(part(node, "function")), part(node, "arguments")
+    if isinstance(callee, Call):
+        return callee
+    return Call(callee, len(children(arguments)) if arguments and arguments.type == "arguments" else 1)
+
+
+def _infix(node: Node, read: Read) -> Expr:
+    return Call(rules.member_of(read(part(node, "left")), part(node, "operator")))
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    path = [name for name in node.children_by_field_name("path") if name.is_named]
+    last = part(node, -1)
+    if not path or last is None:
+        return
+    if last == path[-1]:
+        yield import_link(path)
+        return
+    for selector in children(last) if last.type == "namespace_selectors" else [last]:
+        if selector.type == "namespace_wildcard":
+            yield import_link(path, STAR)
+        else:
+            yield import_link([*path, part(selector, "name") or selector], text(part(selector, "alias")))
+
+
+SCALA = Language(
+    name="scala",
+    grammar="tree_sitter_scala:language",
+    queries=("scala.scm",),
+    names=words("identifier type_identifier"),
+    rules={
+        "call_expression": _call,
+        "infix_expression": _infix,
+        "field_expression": rules.qualified("value", "field"),
+        "instance_expression": rules.call(0),
+        "generic_type": rules.generic("type", "type_arguments"),
+        "generic_function": rules.inner("function"),
+        "parenthesized_expression": rules.inner(),
+        **rules.each("stable_type_identifier stable_identifier", rules.qualified(0, -1)),
+        **rules.each("string integer_literal interpolated_string_expression", rules.builtin),
+    },
+    labels={"assignment_expression": "left", "package_identifier": None},
+    read_links=_read_links,
+    call_pattern="NAME",
+    bare_calls=True,
+    members_in_scope="always",
+    overloads=True,
+    loose_receivers=True,
+    builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
+    implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|copy|this|\W+",
+    namespace="package",
+    reach=rules.private_with("private "),
+    declaration_pattern=r"(?:\b(?:class|trait|object|enum|type)|^ {0,2}(?:\w+ )*(?:def|val|var))\s+NAME",
+    test_paths=r"(?:Tests?|Spec|Suite)\.scala$",
+)

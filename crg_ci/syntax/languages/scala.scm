@@ -1,0 +1,31 @@
+(package_clause name: (_) @package)
+(import_declaration) @import
+
+(class_definition name: (_) @name body: (_)? @body) @definition.class
+(object_definition name: (_) @name body: (_)? @body) @definition.class
+(trait_definition name: (_) @name body: (_)? @body) @definition.trait
+(enum_definition name: (_) @name body: (_)? @body) @definition.enum
+(type_definition name: (_) @name type: (_) @value) @definition.alias
+(package_object name: (_) @package)
+(extends_clause type: (_) @base)
+(instance_expression (template_body)) @scope.object
+
+(function_definition name: (_) @name . parameters: (parameters) @parameters return_type: (_)? @type body: (_) @body) @definition.function
+(function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(function_definition body: [(call_expression) (instance_expression)] @returned)
+
+(class_parameter name: (_) @name type: (_) @type) @definition.field
+(val_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @definition.variable
+(var_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @definition.variable
+(val_declaration name: (_) @name type: (_) @type) @definition.variable
+(enumerator . (identifier) @name . (_) @each) @definition.variable
+(typed_pattern pattern: (identifier) @name type: (_) @type) @definition.variable
+(tuple_pattern (identifier) @name @definition.variable)
+(case_class_pattern pattern: (identifier) @name @definition.variable)
+(parameter name: (_) @name type: (_) @type) @definition.parameter
+(binding name: (_) @name type: (_)? @type) @definition.parameter
+(lambda_expression parameters: (identifier) @name @definition.parameter)
+
+(lambda_expression) @scope.function
+[(block) (indented_block) (for_expression) (case_clause)] @scope.block
