@@ -10,5 +10,5 @@ CHANGE_FILES = 50_000
 """Not counting files that their path alone rules out."""
 RENAME_CANDIDATES = 1000
 """git's default. Past this many deletions by this many additions, it doesn't compare each with each."""
-CHANGE_BYTES = 512 * MIB
+CHANGE_BYTES = 256 * MIB
 """Both sides of the measured files, which are held in memory together."""

@@ -43,16 +43,18 @@ class Repository:
     ) -> Change:
         rules = Rules(exclude, include)
         span = self._revisions.span(selection)
-        before = TreeSnapshot(self._trees, rules, span.before)
         if span.after:
             deltas = self._trees.differences("diff-tree", "-r", span.before, span.after).deltas
             differences, waiver = uncommitted.Differences(deltas, {}), None
-            after = TreeSnapshot(self._trees, rules, span.after)
+            tree, edits = span.after, []
         else:
             differences = self._uncommitted(span.before, rules, selection.worktree)
             waiver = uncommitted.gate_waiver(self._location, differences)
-            after = TreeSnapshot(self._trees, rules, span.before, differences.deltas)
-            after.withheld.update(differences.unread)
+            tree, edits = span.before, differences.deltas
+        changed = [delta.path for delta in differences.deltas]
+        before = TreeSnapshot(self._trees, rules, span.before, changed=changed)
+        after = TreeSnapshot(self._trees, rules, tree, edits, changed)
+        after.withheld.update(differences.unread)
         comparison = Comparison(self._trees, rules, before, after)
         files = comparison.files(differences.deltas)
         reasons = comparison.skipped | differences.unread

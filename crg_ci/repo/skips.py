@@ -96,9 +96,18 @@ def _by_text(path: str, data: bytes) -> str | None:
         return SECRET
     if path.lower().endswith(_MINIFIABLE) and _is_minified(data):
         return "minified"
-    if len(data) > limits.LINE_BYTES and max(map(len, data.split(b"\n"))) > limits.LINE_BYTES:
+    if _has_line_over(limits.LINE_BYTES, data):
         return f"over the line length limit ({limits.LINE_BYTES:,} bytes)"
     return None
+
+
+def _has_line_over(length: int, data: bytes) -> bool:
+    start = 0
+    while len(data) - start > length:
+        start = data.rfind(b"\n", start, start + length + 1) + 1
+        if not start:
+            return True
+    return False
 
 
 def _holds_private_key(data: bytes) -> bool:

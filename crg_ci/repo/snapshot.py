@@ -14,9 +14,17 @@ from crg_ci.text import plural
 
 
 class TreeSnapshot:
-    def __init__(self, trees: Trees, rules: Rules, tree: str, edits: Sequence[Delta] = ()) -> None:
+    def __init__(
+        self,
+        trees: Trees,
+        rules: Rules,
+        tree: str,
+        edits: Sequence[Delta] = (),
+        changed: Collection[str] = (),
+    ) -> None:
+        """`edits` are applied to the tree. `changed` are the paths of the change that this is a side of."""
         self._trees, self._store, self._rules = trees, trees.store, rules
-        self._tree, self._edits = tree, edits
+        self._tree, self._edits, self._changed = tree, edits, changed
         self._missing: set[str] = set()
         self._greppable: dict[tuple[str, ...], dict[str, int]] = {}
         self.withheld: set[str] = set()
@@ -37,7 +45,7 @@ class TreeSnapshot:
 
     @cached_property
     def attributes(self) -> Attributes:
-        return self._trees.attributes(self._listing)
+        return self._trees.attributes(self._listing, self._changed)
 
     def paths(self) -> Collection[str]:
         return self._listing.keys()

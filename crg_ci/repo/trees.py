@@ -13,6 +13,7 @@ from crg_ci.text import decode, plural, printable
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none")
 
+_ATTRIBUTES = ".gitattributes"
 _LIVE_ATTRIBUTE_SETS = 4
 _FETCH_SECONDS = 600
 
@@ -35,15 +36,17 @@ class Trees:
     def _list(self, tree: str) -> dict[str, str]:
         return parse_tree(self.run("ls-tree", "-r", "-z", "--full-tree", tree))
 
-    def attributes(self, listing: dict[str, str]) -> Attributes:
-        named = [Entry.from_row(listing[path]) for path in listing if path.endswith(".gitattributes")]
-        files = tuple(e for e in named if e.is_regular and e.path.rpartition("/")[2] == ".gitattributes")
+    def attributes(self, listing: dict[str, str], changed: Collection[str]) -> Attributes:
+        """Of the files that a partial clone lacks, only those that govern a changed path are fetched."""
+        named = [Entry.from_row(listing[path]) for path in listing if path.endswith(_ATTRIBUTES)]
+        named = [file for file in named if file.is_regular and f"/{file.path}".endswith(f"/{_ATTRIBUTES}")]
+        sizes = self.store.sizes(named)
+        sizes |= self.require([file for file in named if file.oid not in sizes and _governs(file, changed)])
+        files = tuple(file for file in named if 0 < sizes.get(file.oid, 0) <= limits.FILE_BYTES)
         if files not in self._attributes:
             if len(self._attributes) == _LIVE_ATTRIBUTE_SETS:
                 self._attributes.pop(next(iter(self._attributes))).close()
-            sizes = self.require(files)
-            readable = [file for file in files if sizes[file.oid] <= limits.FILE_BYTES]
-            self._attributes[files] = Attributes(self.store, readable)
+            self._attributes[files] = Attributes(self.store, files)
         return self._attributes[files]
 
     def require(self, entries: Collection[Entry]) -> dict[str, int]:
@@ -87,3 +90,8 @@ class Trees:
                 yield value
             elif key and value != "false":
                 yield key.removeprefix("remote.").removesuffix(".promisor")
+
+
+def _governs(attributes: Entry, paths: Iterable[str]) -> bool:
+    folder = attributes.path.removesuffix(_ATTRIBUTES)
+    return any(path.startswith(folder) for path in paths)

@@ -120,6 +120,15 @@ def test_missing_blobs_are_fetched_in_one_go(source, tmp_path, monkeypatch):
     assert (tmp_path / "trace").read_text().count("built-in: git fetch") == 1
 
 
+def test_attributes_are_fetched_only_where_they_govern_the_change(source, tmp_path):
+    source.commit({"far/.gitattributes": "made.py linguist-generated\n", "far/made.py": "x\n"})
+    sparse = clone(source, tmp_path / "sparse", "--filter=blob:none", "--sparse")
+    assert read(sparse, commit="HEAD").skipped == (("far/made.py", "generated"),)
+    source.path.rename(tmp_path / "away")
+    sparse.stage({"0.py": "offline\n"})
+    assert paths(read(sparse)) == ["0.py"]
+
+
 def test_a_partial_clone_that_cannot_fetch_says_so(source, tmp_path):
     partial = clone(source, tmp_path / "partial", "--filter=blob:none", "--no-checkout")
     source.path.rename(tmp_path / "away")
