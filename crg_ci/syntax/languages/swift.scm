@@ -8,10 +8,9 @@
 (typealias_declaration (type_identifier) @name (user_type)? @value) @definition.alias
 (inheritance_specifier inherits_from: (_) @base)
 
-(function_declaration (simple_identifier) @name "->" . (_) @type body: (_) @body) @parameters @definition.function
-(function_declaration (simple_identifier) @name body: (_) @body) @parameters @definition.function
-(protocol_function_declaration (simple_identifier) @name "->" . (_) @type) @parameters @definition.function
-(protocol_function_declaration (simple_identifier) @name) @parameters @definition.function
+; Naming function_declaration as the parent would take a second to compile.
+(_ "func" . (simple_identifier) @name "->" . (_) @type (function_body)? @body) @parameters @definition.function
+(_ "func" . (simple_identifier) @name (function_body)? @body) @parameters @definition.function
 (init_declaration "init" @name body: (_)? @body) @parameters @definition.constructor
 (property_declaration
   name: (pattern (simple_identifier) @name)
