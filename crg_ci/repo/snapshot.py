@@ -64,8 +64,10 @@ class TreeSnapshot:
             return []
         paths = [path for path in self._listing if path.lower().endswith(endings)]
         if len(wanted) <= GREP_WORDS and self._is_worth_grepping(endings):
-            hits = grep(self._store.git, self._tree, wanted, endings) | {delta.path for delta in self._edits}
-            paths = [path for path in paths if path in hits]
+            hits = grep(self._store.git, self._tree, wanted, endings)
+            if hits is not None:
+                hits.update(delta.path for delta in self._edits)
+                paths = [path for path in paths if path in hits]
         matcher = Words(wanted)
         return sorted(
             entry.path

@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import Repository, Selection
+from crg_ci.repo.search import grep
 from tests.repo.reading import (
     HOSTILE_ENVIRONMENT,
     clone,
@@ -46,6 +49,30 @@ def test_whole_words_are_found_however_many_are_asked_for(repo, committed, spare
         assert naming(["größe", "$el", *spare], [".Py", ".go"]) == ["accent.py", "sigil.py"]
         assert naming(["empty?", *spare], [".py"]) == ["sigil.py"]
         assert naming([], [".py"]) == naming(["total"], []) == []
+
+
+@pytest.mark.parametrize("spare_words", [0, 10])
+def test_grep_alone_narrows_the_search(repo, spare_words):
+    commit = repo.commit(TEXTS)
+    words = ["tot", "total", "$el", "größe", *(f"absent_{n}" for n in range(spare_words))]
+    found = grep(Repository.open(repo.path).git, commit, words, [".py"])
+    if found is None and not repo.git("grep", "-P", "total", check=False):
+        pytest.skip("this git has no PCRE")
+    assert found >= {"UPPER.PY", "accent.py", "latin.py", "odd\n:name.py", "plain.py", "sigil.py"}
+    assert "other.txt" not in found
+
+
+def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch):
+    repo.commit({"a.py": "word9\n", "b.py": "other\n"})
+    stand_in = (
+        f'#!/bin/sh\ncase "$*" in *--perl-regexp*) exit 128;; esac\nexec "{shutil.which("git")}" "$@"\n'
+    )
+    repo.write({tmp_path / "git": stand_in})
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
+    with opened(repo) as change:
+        assert change.after.files_naming([f"word{n}" for n in range(20)], [".py"]) == ["a.py"]
 
 
 @pytest.mark.usefixtures("either_search")
