@@ -28,9 +28,11 @@ def symbol_body(change: Change, spec: str, options: Options) -> str:
     if not (_named(now, name) or _named(before, name)):
         nearest = get_close_matches(name, [found.qualified_name for found in now + before], n=1)
         raise UsageError(f"{path} defines no '{name}'.", f"Did you mean '{nearest[0]}'?" if nearest else "")
-    lines = _removed_lines(file, _named(before, name), parses) + _kept_lines(
-        file, _named(now, name), parses, options
-    )
+    rows = _named(now, name)
+    old_rows = _named(before, name) or {
+        row for edit in file.edits if edit.new.start in rows for row in edit.old
+    }
+    lines = _removed_lines(file, old_rows, parses) + _kept_lines(file, rows, parses, options)
     lines.sort(key=lambda line: (line.row, line.mark != "-"))
     excerpt = Excerpt(FileGraph(file, None, "graph"), (), tuple(lines))
     return write(Document("full", (excerpt,), (), (), ()), options)[0]

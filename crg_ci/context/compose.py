@@ -18,7 +18,7 @@ def build_context(graph: Graph, options: Options, count: Count) -> Context:
 
 def compose(excerpts: Sequence[Excerpt], graph: Graph, options: Options, count: Count) -> Context:
     visible = _visible(excerpts)
-    ranking = rank(excerpts, visible, options.detail)
+    ranking = rank(excerpts, visible, options)
     untested = tuple(
         s.definition.qualified_name for each in excerpts for s in each.file.symbols if s.untested
     )

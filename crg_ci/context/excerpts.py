@@ -55,10 +55,10 @@ def _wanted_rows(file: FileGraph, old: Surroundings, new: Surroundings, options:
             rows.update(new.near(edit.new, NEAR_ROWS[options.detail]))
     for symbol in file.symbols:
         definition = symbol.definition
-        is_function = definition.kind in FUNCTION_KINDS
-        if symbol.change in ("modified", "renamed") and is_function:
-            if options.detail == "full" or new.is_short(definition.rows, SHORT_FUNCTION_ROWS):
-                rows.update(definition.rows)
+        if symbol.change not in ("modified", "renamed") or definition.kind not in FUNCTION_KINDS:
+            continue
+        if options.detail == "full" or new.is_short(definition.rows, SHORT_FUNCTION_ROWS):
+            rows.update(definition.rows)
     return {row for row in rows if row < len(new.lines)}
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crg_ci.context.model import Excerpt, Group, Neighbour, Place
 from crg_ci.graph.model import Callee, ChangedSymbol, FileGraph, Site, distinct
-from crg_ci.options import Detail
+from crg_ci.options import Options
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import FUNCTION_KINDS
 from crg_ci.syntax.project import shared_depth
@@ -49,10 +49,10 @@ class Ranking(NamedTuple):
         )
 
 
-def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], detail: Detail) -> Ranking:
+def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Options) -> Ranking:
     groups: list[Group] = []
     candidates = []
-    for group, tiers in _groups([excerpt.file for excerpt in excerpts], visible, detail):
+    for group, tiers in _groups([excerpt.file for excerpt in excerpts], visible, options):
         if group.left_out:
             candidates += [
                 Candidate(tier, order, len(groups), neighbour)
@@ -61,7 +61,7 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], detail: Detail
             ]
             groups.append(group)
     changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark != " ")
-    allowance = max(_MIN_ALLOWANCE[detail], int(changed * _SHARE[detail]))
+    allowance = max(_MIN_ALLOWANCE[options.detail], int(changed * _SHARE[options.detail]))
     ranked = []
     for candidate in sorted(candidates):
         neighbour = candidate.neighbour
@@ -73,7 +73,7 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], detail: Detail
 
 
 def _groups(
-    files: Sequence[FileGraph], visible: Collection[Place], detail: Detail
+    files: Sequence[FileGraph], visible: Collection[Place], options: Options
 ) -> Iterator[tuple[Group, list[int | None]]]:
     """Each group, with the tier of each of its neighbours; None for one that is only counted."""
     called: set[Place] = set()
@@ -83,14 +83,14 @@ def _groups(
         stale = {site[:2] for site in file.stale_imports}
         fate = "moved" if file.change.old_path else "deleted"
         yield _broken(
-            Group("stale imports", file.change.old_path or path, fate, path, ()), file.stale_imports
+            Group("stale imports", file.change.old_path or path, fate, path, ()), file.stale_imports, options
         )
         for symbol in file.symbols:
             name = (symbol.previous or symbol.definition).qualified_name
             fate = "removed" if symbol.change == "removed" else f"renamed to {symbol.definition.name}"
             dangling = [site for site in symbol.callers if site.dangling and site[:2] not in stale]
-            yield _broken(Group("dangling", name, fate, path, ()), dangling)
-            yield _callers(symbol, visible, detail)
+            yield _broken(Group("dangling", name, fate, path, ()), dangling, options)
+            yield _callers(symbol, visible, options)
         callees = [
             callee
             for callee in distinct(list(file.callees))
@@ -101,13 +101,13 @@ def _groups(
     yield from callee_groups
 
 
-def _broken(group: Group, sites: Sequence[Site]) -> tuple[Group, list[int | None]]:
+def _broken(group: Group, sites: Sequence[Site], options: Options) -> tuple[Group, list[int | None]]:
     tiers = [BREAKAGE if index < _MAX_BREAKAGE else None for index in range(len(sites))]
-    return group._replace(left_out=tuple(_neighbour(site, "standard") for site in sites)), tiers
+    return group._replace(left_out=tuple(_neighbour(site, options, is_broken=True) for site in sites)), tiers
 
 
 def _callers(
-    symbol: ChangedSymbol, visible: Collection[Place], detail: Detail
+    symbol: ChangedSymbol, visible: Collection[Place], options: Options
 ) -> tuple[Group, list[int | None]]:
     definition = symbol.definition
     is_function = definition.kind in FUNCTION_KINDS
@@ -119,15 +119,15 @@ def _callers(
     note = (
         "removed" if symbol.change == "removed" else "signature changed" if symbol.signature_changed else ""
     )
-    neighbours = tuple(_neighbour(site, detail) for site in sites)
+    neighbours = tuple(_neighbour(site, options) for site in sites)
     group = Group(
         "callers" if is_function else "users", definition.qualified_name, note, symbol.path, (), neighbours
     )
-    return group, list(_tiers(symbol, sites, seen, detail))
+    return group, list(_tiers(symbol, sites, seen, options))
 
 
 def _tiers(
-    symbol: ChangedSymbol, sites: list[Site], seen: list[Site], detail: Detail
+    symbol: ChangedSymbol, sites: list[Site], seen: list[Site], options: Options
 ) -> Iterator[int | None]:
     is_function = symbol.definition.kind in FUNCTION_KINDS
     is_product = not is_test_path(symbol.path)
@@ -150,7 +150,7 @@ def _tiers(
             yield STALE_CALL
         elif index == 0 and is_product and not has_a_call and not site.via:
             yield FIRST_CALLER if is_function else FIRST_TEST
-        elif counts[site.test] > (_MAX_TESTS if site.test else _MAX_CALLERS)[detail]:
+        elif counts[site.test] > (_MAX_TESTS if site.test else _MAX_CALLERS)[options.detail]:
             yield None
         elif not is_resolved:
             yield GUESS
@@ -173,8 +173,10 @@ def _best_first(sites: Iterable[Site], symbol: ChangedSymbol) -> list[Site]:
     return [site for _, site in sorted(keyed, key=lambda pair: pair[0])]
 
 
-def _neighbour(site: Site, detail: Detail) -> Neighbour:
-    code = "" if detail == "outline" else _clipped(site.code, _MAX_CODE)
+def _neighbour(site: Site, options: Options, is_broken: bool = False) -> Neighbour:
+    code = _clipped(site.bare_code if options.strip_comments else site.code, _MAX_CODE)
+    if options.detail == "outline" and not is_broken:
+        code = ""
     within = site.within.qualified_name if site.within else None
     return Neighbour(
         "tests" if site.test else "callers", site.path, site.row, site.confidence, code, within, site.via

@@ -11,12 +11,13 @@ from crg_ci.graph.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.definitions import enclosing_definitions
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Call, Link, Member, Name, Reference
+from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Anonymous, Call, Link, Member, Name, Reference
 from crg_ci.syntax.project import stem_of
 from crg_ci.syntax.references import code_at, references
 from crg_ci.syntax.words import search_word, words_in
 
 _MAX_REEXPORT_ROUNDS = 3
+_MAX_HEIRS = 40
 
 
 class CallerSearch:
@@ -31,8 +32,12 @@ class CallerSearch:
         self._default_exporters: set[str] = set()
         # Too common to search for, but worth a look in files that are parsed anyway.
         self._unsearched = {
-            search_word(t.definition.name) for t in targets if t.definition.kind == "constructor"
+            search_word(name)
+            for target in targets
+            if target.definition.kind == "constructor"
+            for name in (target.definition.name, *self._workspace.language(target.path).super_names)
         }
+        self._heirs = 0
 
     def run(self, only_tests: bool = False, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
         """`also` are other leads to be searched for in the same pass."""
@@ -91,11 +96,18 @@ class CallerSearch:
                     self._record(path, source, reference_to(source, link), verdict)
                 words.add(search_word(link.name))
                 self._add_alias(path, source, link, verdict.target)
+        for heir, target in self._judge.heirs(path, source):
+            words.add(search_word(heir))
+            if self._judge.add_name(heir, target) and self._heirs < _MAX_HEIRS:
+                self._heirs += 1
+                self._leads.append(Lead(search_word(heir), path))
         return words
 
     def _may_name_a_target(self, path: str, link: Link) -> bool:
         if link.name in ("", STAR):
             return False
+        if isinstance(link.target, Anonymous):
+            return True
         named = link.target.name if isinstance(link.target, Name | Member) else DEFAULT_EXPORT
         if named != DEFAULT_EXPORT:
             return self._judge.knows(named) and (named != link.name or self._judge.was_removed(named))
@@ -109,7 +121,9 @@ class CallerSearch:
             if path not in self._default_exporters:
                 self._default_exporters.add(path)
                 self._leads.append(Lead(search_word(module_word(path, index_stems)), path))
-        elif self._judge.add_name(link.name, target) and (link.exported or stem_of(path) in index_stems):
+        elif self._judge.add_name(link.name, target) and (
+            link.exported or stem_of(path) in index_stems or target.definition.kind == "fixture"
+        ):
             self._leads.append(Lead(search_word(link.name), path))
 
     def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
@@ -127,6 +141,7 @@ class CallerSearch:
 def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
     at = reference.name.at
     around = enclosing_definitions(source, at)
+    code, bare_code = code_at(source, at, reference.end)
     return Site(
         path=path,
         row=reference.row,
@@ -134,7 +149,8 @@ def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
         test=is_test_path(path) or source.is_marked("test", at),
         call=isinstance(reference.call, Call),
         within=next((definition for definition in around if not definition.local), None),
-        code=code_at(source, at, reference.end),
+        code=code,
+        bare_code=bare_code,
     )
 
 

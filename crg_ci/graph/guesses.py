@@ -3,7 +3,9 @@
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.values import FOREIGN, UNKNOWN, UNLOCATED, Found, Missing, Values, is_defined, is_missing
-from crg_ci.syntax.model import FUNCTION_KINDS, Member, Reference
+from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.model import FUNCTION_KINDS, Call, Member, Reference, Super
+from crg_ci.syntax.project import folder_of
 from crg_ci.syntax.references import is_garbled
 
 _ABSTRACT_KINDS = ("interface", "trait")
@@ -34,7 +36,12 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
         _extends_many_types(resolver, target) or (language.loose_receivers and not has_receiver)
     ):
         return True
-    return _may_dispatch_to(resolver, values, target)
+    return not _is_through_super(reference) and _may_dispatch_to(resolver, values, target)
+
+
+def _is_through_super(reference: Reference) -> bool:
+    receiver = reference.name.of if isinstance(reference.name, Member) else None
+    return isinstance(receiver.callee if isinstance(receiver, Call) else receiver, Super)
 
 
 def _extends_many_types(resolver: Resolver, target: Target) -> bool:
@@ -53,7 +60,7 @@ def _may_dispatch_to(resolver: Resolver, values: Values, target: Target) -> bool
         declared = []
     declared += [owner for value in values if isinstance(value, Found) for owner in members.owners(value)]
     if resolver.workspace.language(target.path).structural and any(
-        owner.binding.kind in ("interface", "object") for owner in declared
+        owner.binding.kind in ("interface", "shape") for owner in declared
     ):
         return True
     return any(
@@ -69,7 +76,11 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
     name, language = target.definition.name, workspace.language(target.path)
     files = homes.anywhere(name, target.path)
     unseen = language.unseen_member_pattern if missing.owner else language.unseen_pattern
-    if language.is_implicit(name) or homes.matching(files, name, unseen):
+    if (
+        language.is_implicit(name)
+        or homes.matching(files, name, unseen)
+        or _may_be_in_a_skipped_file(resolver, target)
+    ):
         return True
     for path in (target.path, *homes.declaring(files, name, target.path)):
         source = workspace.source_if_any(path)
@@ -85,3 +96,13 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
         ):
             return True
     return False
+
+
+def _may_be_in_a_skipped_file(resolver: Resolver, target: Target) -> bool:
+    """As when the same change starts to generate it."""
+    namespace = resolver.workspace.language(target.path).namespace
+    return namespace != "file" and any(
+        family_suffixes(path) == family_suffixes(target.path)
+        and (namespace != "folder" or folder_of(path) == folder_of(target.path))
+        for path in resolver.workspace.skipped
+    )

@@ -18,6 +18,7 @@ from crg_ci.graph.values import (
     merge,
 )
 from crg_ci.report import Confidence
+from crg_ci.syntax import SourceFile
 from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Reference
 
 # A guess that would fit more definitions than this says nothing, and is kept for those in its own file.
@@ -71,6 +72,15 @@ class Judge:
         values = self._called(self._resolver.meanings(path, link.target))
         return [*self._by_definition(values, Call(link.target)), *self._by_absence(values)]
 
+    def heirs(self, path: str, source: SourceFile) -> Iterator[tuple[str, Target]]:
+        """The file's classes that inherit one of the constructors sought."""
+        for type_ in (
+            source.derived_types() if self._constructors and source.language.constructor_name else ()
+        ):
+            yield from (
+                (type_.name, found.target) for found in self._by_construction(Found(path, type_), Call(None))
+            )
+
     def reference(self, path: str, reference: Reference) -> list[Verdict]:
         if reference.name.name not in self._names:
             return []
@@ -117,7 +127,8 @@ class Judge:
                     yield from self._by_construction(value, call)
 
     def _by_construction(self, type_: Found, call: Call) -> Iterator[Verdict]:
-        for target in self._constructors.get(self._resolver.members.identity(type_), ()):
+        members = self._resolver.members
+        for target in self._constructors.get(members.identity(members.constructed(type_)), ()):
             source = self._workspace.source(target.path)
             own = source.binding_at(target.definition.at)
             overloads = [Found(target.path, b) for b in source.bindings(own.name) if b.scope == own.scope]

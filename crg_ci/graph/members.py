@@ -21,6 +21,7 @@ from crg_ci.syntax.definitions import definition_at, qualified_name
 from crg_ci.syntax.model import (
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
+    NAMELESS_HOLDERS,
     TYPE_KINDS,
     Anonymous,
     Binding,
@@ -60,7 +61,7 @@ class Members:
                 if scope.start != keyword.at and scope.kind not in FUNCTION_KINDS:
                     break
                 return (Found(path, source.opener(scope)),)
-            if (scope.kind != "object" or in_method) and (types := self._types_of(path, scope)):
+            if (scope.kind not in NAMELESS_HOLDERS or in_method) and (types := self._types_of(path, scope)):
                 return types if isinstance(keyword, This) else merge(map(self.bases, types)) or (FOREIGN,)
             in_method = scope.kind == "method"
         return (UNKNOWN,)
@@ -111,6 +112,13 @@ class Members:
             if len(found) < _MAX_ANCESTORS:
                 found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
         return set(map(self.identity, found[1:]))
+
+    def constructed(self, type_: Found) -> Found:
+        """The type whose constructor makes this one: itself, or the nearest base that has one."""
+        name = self._workspace.language(type_.path).constructor_name
+        constructors = self.of(type_, name, type_.path) if name else ()
+        owners = [owner for found in constructors if isinstance(found, Found) for owner in self.owners(found)]
+        return owners[0] if owners else type_
 
     def is_extended(self, value: Found) -> bool:
         """Whether its file assigns methods to a variable or function, as to a prototype."""

@@ -33,6 +33,8 @@ class Site(NamedTuple):
     call: bool
     within: Definition | None
     code: str
+    bare_code: str
+    """Without comments."""
     dangling: bool = False
     via: str | None = None
     """For a test that reaches the symbol in two calls, the function in between."""

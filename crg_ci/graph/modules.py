@@ -47,6 +47,8 @@ class Modules:
         match source.language.namespace:
             case "folder":
                 places.append(self._in_files(self._workspace.siblings(path), name, path))
+                if not is_defined(places[-1]) and name not in source.language.builtins:
+                    places.append(self._imported_by_its_own_name(path, source, name))
             case "package":
                 places.append(self._in_visible_packages(path, source, stars, name))
             case "repository":
@@ -56,6 +58,15 @@ class Modules:
         if name in source.language.builtins and not any(map(is_defined, places)):
             return (FOREIGN,)
         return _defined_or_all(places)
+
+    def _imported_by_its_own_name(self, path: str, source: SourceFile, name: str) -> Values:
+        """An imported package that calls itself otherwise than its folder."""
+        for link in source.links:
+            module = link.origin and self._workspace.locate(link.origin.module, path)
+            for file in self._homes.matching(module.files[:1], name) if module else ():
+                if module and self._workspace.source(file).package == name:
+                    return (module,)
+        return ()
 
     def _in_package(self, package: Module, name: str) -> Values:
         workspace, user = self._workspace, package.importer
@@ -165,13 +176,17 @@ class Modules:
         resolver = self._resolver
         places = []
         for source in merge(resolver.names.imported(path, link.at, STAR, link.target) for link in stars):
-            if isinstance(source, Module) and source.files == (path,):
+            if isinstance(source, Module) and (source.files == (path,) or self._hides(source, name)):
                 continue
             found = (UNLOCATED,) if source is UNKNOWN else resolver.members.of(source, name, path)
             # Nearly every file imports a library's package whole, which is no reason to doubt that a name is gone.
             is_package = isinstance(source, Module) and self._workspace.language(path).namespace == "package"
             places.append(tuple(value for value in found if not (is_package and value is FOREIGN)))
         return _defined_or_all(places)
+
+    def _hides(self, module: Module, name: str) -> bool:
+        hides = self._workspace.language(module.importer).hides_from_star
+        return len(module.files) == 1 and hides(self._workspace.data(module.files[0]) or b"", name)
 
 
 def _defined_or_all(places: list[Values]) -> Values:

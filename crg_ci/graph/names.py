@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -57,6 +58,8 @@ class Names:
             return []
         source = self._workspace.source(path)
         asking = source.opener(source.scope(parameter.scope))
+        if asking.kind != "fixture" and not re.match(source.language.test_names, asking.name):
+            return []
         for provider in filter(self._workspace.project.has, source.language.fixture_files(path)):
             if parameter.name.encode() not in (self._workspace.data(provider) or b""):
                 continue

@@ -130,7 +130,7 @@ class Resolver:
         if values == (UNKNOWN,) and binding.value:
             values = self.values(path, binding.value)
             # `x = None` is a placeholder: the real value comes from somewhere else.
-            if isinstance(binding.value, syntax.Builtin) and binding.kind != "constant":
+            if isinstance(binding.value, syntax.Builtin) and binding.value.null:
                 values = (UNKNOWN,)
         elif values == (UNKNOWN,) and binding.kind == "parameter":
             fixtures = self.names.fixtures(path, binding)
@@ -147,31 +147,33 @@ class Resolver:
         constructs = not isinstance(callee, Name | Member) or callee.name[:1].isupper()
         values = self.values(path, callee, call)
         return merge(
-            (UNKNOWN,) if value is FOREIGN and not constructs else self._result(value) for value in values
+            (UNKNOWN,) if value is FOREIGN and not constructs else self._result(value, call.result)
+            for value in values
         )
 
-    def _result(self, callee: Value) -> Values:
+    def _result(self, callee: Value, place: int = 0) -> Values:
         if isinstance(callee, Module):
             exported = merge(map(self.value_of, self.members.of(callee, DEFAULT_EXPORT, callee.importer)))
             return merge(self._result(value) for value in exported if not isinstance(value, Module))
         if isinstance(callee, Found) and callee.binding.kind == "constructor":
             return self.members.surrounding(callee.path, syntax.This(callee.binding.at))
         if isinstance(callee, Found) and callee.binding.kind in FUNCTION_KINDS:
-            returned = self._returned(callee)
+            returned = self._returned(callee, place)
             return (callee, *returned) if self.members.is_extended(callee) else returned
         if isinstance(callee, Found) and callee.binding.kind not in MEMBER_HOLDERS:
             return (UNKNOWN,)
         return (callee,)
 
-    def _returned(self, function: Found) -> Values:
+    def _returned(self, function: Found, place: int = 0) -> Values:
         def infer() -> Values:
             path, binding = function.path, function.binding
-            if binding.type or binding.inner is None:
-                return self.values(path, binding.type)
+            if binding.type or binding.inner is None or place:
+                types = binding.type.types if isinstance(binding.type, syntax.Results) else (binding.type,)
+                return self.values(path, types[place] if place < len(types) else None)
             returned = self.workspace.source(path).returned(binding.inner)[:_MAX_RETURNS]
             return merge(self.values(path, expression) for expression in returned) or (UNKNOWN,)
 
-        return self.once(("returned", function.key), infer)
+        return self.once(("returned", function.key, place), infer)
 
     def _generic(self, path: str, generic: syntax.Generic) -> Values:
         base, arguments = generic

@@ -18,6 +18,7 @@ class Workspace:
         self.project = Project(change.after)
         self.changed = {file.path for file in change.files if file.new}
         self.gone = {file.old_path or file.path for file in change.files if file.old_path or not file.new}
+        self.skipped = [file.path for file in change.skipped]
         self._before = Project(change.before)
         self._snapshot = change.after
         self._parses = parses
@@ -78,7 +79,9 @@ class Workspace:
         if key not in self._modules:
             files = language.locate(module, importer, self.project)
             had = language.locate(module, importer, self._before) if self.gone and not files else None
-            gone = tuple(had) if had and self.gone.issuperset(had) else ()
+            gone = (
+                tuple(had) if had and self.gone.issuperset(had) and not language.is_standard(module) else ()
+            )
             is_ours = files is not None or gone
             self._modules[key] = Module(module, importer, tuple(files or ()), gone) if is_ours else None
         return self._modules[key]

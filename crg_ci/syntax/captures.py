@@ -2,13 +2,18 @@
 
 The captures, the same in every language:
 
-    @definition.KIND  a declaration; the first pattern that matches a name wins. With it:
+    @definition.KIND  a declaration; the first pattern that matches a name wins.
+        KIND is one of model.py's, or field, parameter, extension (adds members to the type that it names)
+        or label (declares nothing, refers to nothing). With it:
         @name @body @parameters
         @type    its declared type, or what it returns
         @value   what it is set to;  @each  a collection that it runs through
+        @values  a list of values, of which the name takes the one at its own place
+        @hoisted it belongs to the whole function, whatever block it stands in
         @default an initialiser that says nothing of its type
         @owner   the type that it belongs to, where it is written outside that type
-    @scope.KIND       a nameless scope: block, function, or object (its bindings are members)
+    @scope.KIND       a nameless scope: block, function, object (its bindings are members) or shape (a type)
+    @package          the package that the file declares
     @base             a type that the enclosing one inherits from
     @returned         a value that the enclosing function returns
     @outer            a name that the enclosing function assigns to without making it local
@@ -80,7 +85,7 @@ class Captures:
     def _nest(self) -> None:
         spans: dict[tuple[int, int], tuple[str, Declaration | None]] = {
             node.byte_range: (kind, None)
-            for kind in ("block", "function", "object")
+            for kind in ("block", "function", "object", "shape")
             for node in self.marked[f"scope.{kind}"]
         }
         openers = [declared for declared in self.declarations.values() if declared.kind in _SCOPE_KINDS]
@@ -88,7 +93,10 @@ class Captures:
         # A function that is given a name by assignment is one definition, not one inside another.
         for value in filter(None, (declared.part("value") for declared in openers)):
             if inner := spans.pop(value.byte_range, ("", None))[1]:
-                self.declarations[inner.name.start_byte] = inner._replace(kind="label")
+                self.declarations[inner.name.start_byte] = inner._replace(kind="parameter")
+        for body in filter(None, (declared.part("body") for declared in openers)):
+            if spans.get(body.byte_range) == ("block", None):
+                del spans[body.byte_range]
         around = self.scopes[FILE_SCOPE]
         for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
             kind, opener = spans[start, end]

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from crg_ci.syntax.captures import Declaration
+from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.model import (
     FILE_SCOPE,
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
+    NAMELESS_HOLDERS,
     TYPE_KINDS,
     VALUE_KINDS,
     Definition,
@@ -22,7 +24,7 @@ from crg_ci.text import decode
 _NAMED_KINDS = FUNCTION_KINDS | TYPE_KINDS
 # Lines above the name that are part of its signature, unlike annotations.
 _MODIFIERS = re.compile(rb"[\w\s*&:<>,]{1,200}")
-_OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]|\.prototype\b", re.DOTALL)
+_OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]", re.DOTALL)
 
 
 def definitions(source: SourceFile, wanted: Callable[[range], bool] = lambda rows: True) -> list[Definition]:
@@ -30,7 +32,7 @@ def definitions(source: SourceFile, wanted: Callable[[range], bool] = lambda row
     return [
         _describe(source, declared)
         for at, declared in sorted(source.captures.declarations.items())
-        if _is_listed(source, declared, at) and wanted(rows_of(_extent(source, declared.node)))
+        if _is_listed(source, declared, at) and wanted(_rows(source, _extent(source, declared.node)))
     ]
 
 
@@ -58,8 +60,8 @@ def qualified_name(source: SourceFile, scope: Scope) -> str:
     names = []
     while scope.number != FILE_SCOPE:
         if declared := source.captures.openers.get(scope.number):
-            names.append(_own_name(declared))
-        elif scope.kind == "object":
+            names.append(_own_name(source, declared))
+        elif scope.kind in NAMELESS_HOLDERS:
             names.append(_literal_name(source, scope))
         scope = source.scope(scope.parent)
     return ".".join(name for name in reversed(names) if name)
@@ -103,20 +105,22 @@ def _definition(source: SourceFile, declared: Declaration) -> Definition:
         start = max(extent.start_byte, name_line)
     first_row = row - source.data.count(b"\n", start, declared.name.start_byte)
     end = max(_signature_end(source, declared), declared.name.end_byte)
-    signature = source.data[start:end].rstrip()
+    signature = without_comments(source, start, end)
     kind = source.kind_of(declared, home)
+    is_member = kind in ("method", "constructor") or (home.kind in MEMBER_HOLDERS and home.kind != "module")
+    if owner := declared.part("owner"):
+        is_member = bool(_type_name(source, owner))
+        kind = kind if is_member else "function"
     return Definition(
         name=text(declared.name),
-        qualified_name=".".join(filter(None, (qualified_name(source, home), _own_name(declared)))),
+        qualified_name=".".join(filter(None, (qualified_name(source, home), _own_name(source, declared)))),
         kind="type" if kind == "alias" else kind,
         at=declared.name.start_byte,
         row=row,
-        rows=rows_of(extent),
-        signature_rows=range(first_row, first_row + signature.count(b"\n") + 1),
+        rows=_rows(source, extent),
+        signature_rows=range(first_row, first_row + source.data[start:end].rstrip().count(b"\n") + 1),
         signature=one_line(decode(signature)),
-        member=kind in ("method", "constructor")
-        or "owner" in declared.parts
-        or (home.kind in MEMBER_HOLDERS and home.kind != "module"),
+        member=is_member,
         local=home.number != FILE_SCOPE and any(s.kind in FUNCTION_KINDS for s in _outwards(source, home)),
     )
 
@@ -133,6 +137,17 @@ def _extent(source: SourceFile, node: Node) -> Node:
     return node
 
 
+def _rows(source: SourceFile, extent: Node) -> range:
+    first = extent
+    while (
+        source.language.attributes
+        and (above := first.prev_sibling)
+        and above.type in source.language.attributes
+    ):
+        first = above
+    return range(first.start_point[0], rows_of(extent).stop)
+
+
 def _signature_end(source: SourceFile, declared: Declaration) -> int:
     body = declared.part("body")
     if body is None:
@@ -146,15 +161,18 @@ def _signature_end(source: SourceFile, declared: Declaration) -> int:
     return before.end_byte if before else body.start_byte
 
 
-def _own_name(declared: Declaration) -> str:
+def _own_name(source: SourceFile, declared: Declaration) -> str:
     if declared.kind == "extension":
-        return _type_name(declared.name)
-    owner = declared.part("owner")
-    return f"{_type_name(owner)}.{text(declared.name)}" if owner else text(declared.name)
+        return _type_name(source, declared.name)
+    return ".".join(filter(None, (_type_name(source, declared.part("owner")), text(declared.name))))
 
 
-def _type_name(node: Node) -> str:
-    return _OWNER_NOISE.sub("", text(node)).replace("::", ".")
+def _type_name(source: SourceFile, node: Node | None) -> str:
+    return (
+        re.sub(source.language.owner_noise, "", _OWNER_NOISE.sub("", text(node))).replace("::", ".")
+        if node
+        else ""
+    )
 
 
 def _literal_name(source: SourceFile, scope: Scope) -> str:

@@ -37,6 +37,10 @@ class Language(NamedTuple):
     """The same, where the grammar has no field for it."""
     wrappers: frozenset[str] = frozenset()
     """Node types around a definition that belong to it, as decorators and `export` do."""
+    attributes: frozenset[str] = frozenset()
+    """Node types above a definition that belong to it."""
+    owner_noise: str = NEVER
+    """Parts of an @owner that are no part of its name."""
     read_links: Callable[[Node, Read], Iterable[Link]] = lambda node, read: ()
     """The names that an @import or @export node binds."""
     refine_kind: Callable[[str, str, Node], str] = lambda kind, name, node: kind
@@ -87,6 +91,10 @@ class Language(NamedTuple):
     locate: Callable[[str, str, Project], Sequence[str] | None] = lambda module, importer, project: ()
     """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
     submodule: Callable[[str, str], str | None] = lambda module, name: None
+    is_standard: Callable[[str], bool] = lambda module: False
+    """Whether the language itself has a module of that name."""
+    hides_from_star: Callable[[bytes, str], bool] = lambda module, name: False
+    """Whether a module, given its text, keeps a name from those who import all."""
     index_stems: frozenset[str] = frozenset()
     """Files that stand for their folder."""
     file_stem: Callable[[str], str] = lambda name: name

@@ -1,29 +1,20 @@
 """How a file's lines relate: which lead to which, and which are comments."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 from tree_sitter import Node
 
+from crg_ci.syntax.comments import comment_at, comments_in, cut, is_comment, without_comments
 from crg_ci.syntax.definitions import definitions, rows_of
-from crg_ci.syntax.model import FUNCTION_KINDS
+from crg_ci.syntax.model import FUNCTION_KINDS, NAMELESS_HOLDERS
 from crg_ci.syntax.source import BRANCH, SourceFile
 from crg_ci.syntax.words import all_words
 from crg_ci.text import decode
 
-_COMMENT_OR_DOCSTRING_START = re.compile(rb"#|//|/\*|=begin|^[ \t]*[rRuU]?[\"']", re.MULTILINE)
 _HAS_WORD = re.compile(rb"\w")
-
-
-class Comment(NamedTuple):
-    start: int
-    end: int
-    is_docstring: bool
 
 
 class Layout:
@@ -47,7 +38,7 @@ class Layout:
         indent = self._indent(row)
         for node in reversed(self.source.nodes_around(self.first_offset(row))[1:]):
             first = node.start_point[0]
-            if first >= row or not _HAS_WORD.search(self._lines[first]) or _is_comment(node):
+            if first >= row or not _HAS_WORD.search(self._lines[first]) or is_comment(node):
                 continue
             if self._indent(first) < indent or (self._indent(first) == indent and _is_branch(node)):
                 row, indent = first, self._indent(first)
@@ -62,27 +53,28 @@ class Layout:
         return (
             opens
             and closes
-            and not any(scope.kind in FUNCTION_KINDS or scope.kind == "object" for scope in before)
+            and not any(scope.kind in FUNCTION_KINDS or scope.kind in NAMELESS_HOLDERS for scope in before)
         )
 
     def is_documentation(self, row: int) -> bool:
         """A docstring's row, or that of a comment outside any function."""
         at = self.first_offset(row)
-        comment = self._comment_at(at)
+        comment = comment_at(self.source, at)
         if comment is None or self.without_comments(row).strip():
             return False
         return comment.is_docstring or not any(s.kind in FUNCTION_KINDS for s in self.source.scopes_at(at))
 
     def without_comments(self, row: int) -> str:
-        start = self._starts[row]
-        return decode(self._cut_comments(start, start + len(self._lines[row]))).rstrip()
+        start, end = self._starts[row], self._starts[row] + len(self._lines[row])
+        return decode(without_comments(self.source, start, end)).rstrip()
 
     def code(self) -> str:
         """The whole file, less its comments and docstrings and the lines that held nothing else."""
+        data = self.source.data
+        found = comments_in(self.source, 0, len(data))
         kept = []
-        for row, line in enumerate(self._lines):
-            start = self._starts[row]
-            code = self._cut_comments(start, start + len(line))
+        for start, line in zip(self._starts, self._lines, strict=False):
+            code = cut(data, start, start + len(line), found)
             if code == line:
                 kept.append(line)
             elif code.strip():
@@ -111,39 +103,6 @@ class Layout:
     def _indent(self, row: int) -> int:
         line = self._lines[row]
         return len(line) - len(line.lstrip(b" \t"))
-
-    def _comment_at(self, at: int) -> Comment | None:
-        index = bisect_right(self._comments, at, key=lambda comment: comment.start) - 1
-        return self._comments[index] if index >= 0 and at < self._comments[index].end else None
-
-    def _cut_comments(self, start: int, end: int) -> bytes:
-        comments, data = self._comments, self.source.data
-        index = bisect_left(comments, start + 1, key=lambda comment: comment.end)
-        kept = b""
-        while index < len(comments) and comments[index].start < end:
-            kept += data[start : comments[index].start]
-            start = comments[index].end
-            index += 1
-        return kept + data[start:end]
-
-    @cached_property
-    def _comments(self) -> list[Comment]:
-        source = self.source
-        comments: list[Comment] = []
-        at = 0
-        while match := _COMMENT_OR_DOCSTRING_START.search(source.data, at):
-            at = match.end()
-            node = source.root.named_descendant_for_byte_range(at - 1, at)
-            if node and not _is_comment(node):
-                node = node.parent
-            if node and (_is_comment(node) or source.language.is_docstring(node)):
-                comments.append(Comment(node.start_byte, node.end_byte, not _is_comment(node)))
-                at = max(at, node.end_byte)
-        return comments
-
-
-def _is_comment(node: Node) -> bool:
-    return node.type.endswith("comment")
 
 
 def _is_branch(node: Node) -> bool:

@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeAlias
 FUNCTION_KINDS = frozenset({"function", "method", "constructor", "property", "fixture", "macro"})
 TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "type", "module"})
 VALUE_KINDS = frozenset({"constant", "variable", "alias"})
-MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
+NAMELESS_HOLDERS = frozenset({"object", "shape"})
+MEMBER_HOLDERS = TYPE_KINDS | NAMELESS_HOLDERS | {"extension"}
 """Scopes whose bindings are reached as `holder.name`."""
 
 FILE_SCOPE = 0
@@ -27,6 +28,12 @@ class Member(NamedTuple):
 class Call(NamedTuple):
     callee: "Expr"
     arguments: int | None = None
+    result: int = 0
+    """Which of several results."""
+
+
+class Results(NamedTuple):
+    types: tuple["Expr", ...]
 
 
 class Generic(NamedTuple):
@@ -78,12 +85,14 @@ class Builtin(NamedTuple):
     """A literal or a primitive type."""
 
     at: int
+    null: bool = False
 
 
 Expr: TypeAlias = (
     Name
     | Member
     | Call
+    | Results
     | Generic
     | Collection
     | Element

@@ -6,6 +6,7 @@ from functools import cache
 
 from tree_sitter import Node
 
+from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.definitions import one_line
 from crg_ci.syntax.model import Builtin, Call, Either, Expr, Generic, Member, Name, Reference
 from crg_ci.syntax.source import SourceFile
@@ -13,6 +14,7 @@ from crg_ci.syntax.words import WORD, search_word, word_offsets
 from crg_ci.text import decode
 
 _MAX_WRAPPING = 6
+_MAX_LEAD_IN = 100
 _MAX_QUOTED_BYTES = 1000
 
 
@@ -61,15 +63,18 @@ def is_garbled(source: SourceFile, name: str) -> bool:
     )
 
 
-def code_at(source: SourceFile, start: int, end: int) -> str:
-    """The lines that hold a span, as one."""
+def code_at(source: SourceFile, start: int, end: int) -> tuple[str, str]:
+    """The lines that hold a span, as one: as it is, and without comments."""
     data = source.data
-    first = data.rfind(b"\n", 0, start) + 1
-    last = data.find(b"\n", end)
-    lines = data[
-        max(first, start - _MAX_QUOTED_BYTES) : min(last % (len(data) + 1), start + _MAX_QUOTED_BYTES)
-    ]
-    return one_line(decode(lines))
+    first, last = data.rfind(b"\n", 0, start) + 1, data.find(b"\n", end) % (len(data) + 1)
+    is_far = len(data[first:start].lstrip()) > _MAX_LEAD_IN
+    first, last = start - _MAX_LEAD_IN // 2 if is_far else first, min(last, start + _MAX_QUOTED_BYTES)
+    lead = "..." if is_far else ""
+    bare = lead + one_line(decode(without_comments(source, first, last)))
+    # A comment would swallow the lines that are joined on behind it.
+    return bare if b"\n" in data[first:last] else lead + decode(data[first:last]).strip().replace(
+        "\t", " "
+    ), bare
 
 
 def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Reference | None:

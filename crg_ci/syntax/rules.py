@@ -138,6 +138,10 @@ def builtin(node: Node, read: Read) -> Expr:
     return Builtin(node.start_byte)
 
 
+def null(node: Node, read: Read) -> Expr:
+    return Builtin(node.start_byte, null=True)
+
+
 def each(node_types: str, rule: Rule) -> dict[str, Rule]:
     return dict.fromkeys(node_types.split(), rule)
 

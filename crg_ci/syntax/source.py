@@ -17,6 +17,7 @@ from crg_ci.syntax.model import (
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
     Binding,
+    Call,
     Definition,
     Element,
     Expr,
@@ -26,7 +27,7 @@ from crg_ci.syntax.model import (
     Super,
     This,
 )
-from crg_ci.syntax.rules import text
+from crg_ci.syntax.rules import children, text
 
 MAX_EXPRESSION_DEPTH = 24
 MAX_NESTING = 200
@@ -145,6 +146,9 @@ class SourceFile:
     def bases(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._bases.get(scope, ())]
 
+    def derived_types(self) -> list[Binding]:
+        return [self.opener(self.scope(number)) for number in self._bases if number in self.captures.openers]
+
     def returned(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._returned.get(scope, ())]
 
@@ -163,6 +167,8 @@ class SourceFile:
         if declared.kind == "field":
             holders = (scope for scope in self.scopes_at(at) if scope.kind in MEMBER_HOLDERS)
             return next(holders, self.captures.scope_at(at))
+        if "hoisted" in declared.parts:
+            return next(scope for scope in self.scopes_at(at) if scope.kind != "block")
         return self.captures.scope_at(at)
 
     def kind_of(self, declared: Declaration, home: Scope) -> str:
@@ -187,12 +193,16 @@ class SourceFile:
         home = self.home_scope(declared)
         inner = self.captures.opened.get(at)
         type_, value, each = declared.part("type"), declared.part("value"), declared.part("each")
-        owner = declared.part("owner")
+        owner, values = declared.part("owner"), declared.part("values")
+        if inner is not None and value and not type_:
+            type_ = value.child_by_field_name("return_type")
         if declared.kind == "extension":
             type_ = declared.name
         elif owner is None and home.kind == "extension":
             owner = self.captures.openers[home.number].name
-        own = [node for node in (type_, value, each, declared.part("default")) if node and inner is None]
+        own = [
+            node for node in (type_, value, values, each, declared.part("default")) if node and inner is None
+        ]
         parameters = declared.part("parameters")
         return Binding(
             name=text(declared.name),
@@ -201,11 +211,23 @@ class SourceFile:
             scope=home.number,
             inner=inner,
             type=self.read(type_),
-            value=Element(self.read(each)) if each else self.read(value),
+            value=Element(self.read(each))
+            if each
+            else self._taken(declared.name, values) or self.read(value),
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=_arity(parameters) if parameters else None,
         )
+
+    def _taken(self, name: Node, values: Node | None) -> Expr:
+        """What one of several names takes from a list of values, or from one call's results."""
+        if values is None:
+            return None
+        place, listed = children(name.parent).index(name), children(values)
+        if place < len(listed):
+            return self.read(listed[place])
+        first = self.read(listed[0]) if listed else None
+        return first._replace(result=place) if isinstance(first, Call) else None
 
     @cached_property
     def _links_by_name(self) -> dict[str, list[Link]]:

@@ -14,12 +14,21 @@
 (assignment_expression
   left: (member_expression object: (this) property: (_) @name)
   right: (_) @value) @definition.field
+(export_statement
+  "default" @name
+  value: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value) @definition.function
+(assignment_expression
+  left: (member_expression property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value
+  (#eq? @name "exports")) @definition.function
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
+  (#not-eq? @name "exports")) @definition.method
 (function_expression name: (_) @name body: (_) @body) @definition.function
 (class name: (_) @name body: (_) @body) @definition.class
 
+(variable_declaration (variable_declarator name: (identifier) @name . value: (_) @value) @definition.variable @hoisted)
 (variable_declarator
   name: (object_pattern [(shorthand_property_identifier_pattern) @name @value (pair_pattern value: (identifier) @name) @value])
 ) @definition.variable

@@ -5,9 +5,9 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Name
+from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Name, Results
 from crg_ci.syntax.project import Project, folder_of, join, shared_depth
-from crg_ci.syntax.rules import part, text, words
+from crg_ci.syntax.rules import children, part, text, words
 
 _MODULE_LINE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _VERSION = re.compile(r"[/.]v\d+$")
@@ -20,8 +20,11 @@ def _call(node: Node, read: Read) -> Expr:
     return Call(callee)
 
 
-def _first_result(node: Node, read: Read) -> Expr:
-    return read(part(part(node, 0), "type"))
+def _results(node: Node, read: Read) -> Expr:
+    listed = children(node)[: rules.MAX_ALTERNATIVES]
+    return Results(
+        tuple(read(part(one, "type")) for one in listed for _ in one.children_by_field_name("name") or [one])
+    )
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -67,7 +70,7 @@ GO = Language(
         "call_expression": _call,
         "generic_type": rules.generic("type", "type_arguments"),
         "index_expression": rules.generic("operand", "index"),
-        "parameter_list": _first_result,
+        "parameter_list": _results,
         "map_type": rules.collection("value"),
         "channel_type": rules.collection("value"),
         "variadic_parameter_declaration": rules.collection("type"),
@@ -83,7 +86,7 @@ GO = Language(
         **rules.each("struct_type interface_type func_literal", rules.anonymous),
         **rules.each("interpreted_string_literal raw_string_literal int_literal", rules.builtin),
     },
-    labels={"keyed_element": "key"},
+    labels={"keyed_element": "key", "package_clause": None},
     wrappers=words("type_declaration"),
     read_links=_read_links,
     call_pattern=r"NAME(?=[(\[{])",

@@ -1,4 +1,5 @@
-; Of several results, and of the names that take them, only the first is followed.
+(package_clause (_) @package)
+
 (function_declaration name: (_) @name result: (_)? @type body: (_)? @body) @definition.function
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @owner))
@@ -20,12 +21,8 @@
   left: (expression_list . (identifier) @name)
   right: (expression_list . (func_literal result: (_)? @type body: (_) @body) @value)) @definition.function
 (const_spec name: (identifier) @name type: (_)? @type) @definition.constant
-(var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.variable
-(var_spec name: (identifier) @name type: (_)? @type) @definition.variable
-(short_var_declaration
-  left: (expression_list . (identifier) @name)
-  right: (expression_list . (_) @value)) @definition.variable
-(short_var_declaration left: (expression_list (identifier) @name) right: (_) @default) @definition.variable
+(var_spec name: (identifier) @name type: (_)? @type value: (_)? @values) @definition.variable
+(short_var_declaration left: (expression_list (identifier) @name) right: (_) @values) @definition.variable
 (range_clause left: (expression_list (_) . (identifier) @name) right: (_) @each) @definition.variable
 (range_clause left: (expression_list (identifier) @name) right: (_) @default) @definition.variable
 (receive_statement left: (expression_list . (identifier) @name) right: (_) @each) @definition.variable
@@ -40,12 +37,12 @@
   (block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
   (expression_case) (type_case) (default_case) (communication_case)
 ] @scope.block
-(parameter_declaration type: [(struct_type) (interface_type)] @scope.object)
-(field_declaration type: [(struct_type) (interface_type)] @scope.object)
-(var_spec type: [(struct_type) (interface_type)] @scope.object)
-(composite_literal type: (struct_type) @scope.object)
-(slice_type element: (struct_type) @scope.object)
-(map_type value: (struct_type) @scope.object)
-(type_assertion_expression type: (interface_type) @scope.object)
+(parameter_declaration type: [(struct_type) (interface_type)] @scope.shape)
+(field_declaration type: [(struct_type) (interface_type)] @scope.shape)
+(var_spec type: [(struct_type) (interface_type)] @scope.shape)
+(composite_literal type: (struct_type) @scope.shape)
+(slice_type element: (struct_type) @scope.shape)
+(map_type value: (struct_type) @scope.shape)
+(type_assertion_expression type: (interface_type) @scope.shape)
 
 (import_spec) @import

@@ -4,10 +4,11 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.languages.js_modules import locate
+from crg_ci.syntax.languages.js_modules import OWN_MODULE, locate
 from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Builtin, Call, Expr, Imported, Link, Member, Name
 from crg_ci.syntax.rules import children, part, text, words
 
+_OWN_EXPORTS = words("exports module.exports")
 _RETURN_THEIR_ARGUMENT = words("Object.assign Object.freeze Object.create Object.seal")
 
 
@@ -18,6 +19,8 @@ def _module(literal: Node | None) -> Imported | None:
 def _call(node: Node, read: Read) -> Expr:
     function, first = part(node, "function"), part(part(node, "arguments"), 0)
     spelled = text(function) if function and function.end_byte - function.start_byte < 16 else ""
+    if function and spelled == "super":
+        return Call(Member(read(function), "constructor", function.start_byte))
     if spelled in ("require", "import"):
         return _module(first)
     return read(first) if spelled in _RETURN_THEIR_ARGUMENT else Call(read(function))
@@ -25,6 +28,10 @@ def _call(node: Node, read: Read) -> Expr:
 
 def _member(node: Node, read: Read) -> Expr:
     receiver, name = read(part(node, "object")), part(node, "property")
+    if isinstance(receiver, Name | Member) and receiver.name == "exports":
+        receiver = (
+            Imported(OWN_MODULE, node.start_byte) if text(part(node, "object")) in _OWN_EXPORTS else receiver
+        )
     return receiver if text(name) == "prototype" else rules.member_of(receiver, name)
 
 
@@ -48,6 +55,8 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
     match node.type:
         case "import_statement":
             yield from _imports(node)
+        case "export_statement" if node.parent and node.parent.type != "program":
+            return
         case "export_statement":
             yield from _exports(node, read)
         case "assignment_expression":
@@ -166,10 +175,13 @@ JAVASCRIPT = Language(
             "object class arrow_function function_expression generator_function",
             rules.anonymous,
         ),
-        **rules.each("string template_string number true false null undefined regex", rules.builtin),
+        **rules.each("string template_string number true false regex", rules.builtin),
+        **rules.each("null undefined", rules.null),
     },
     labels={"export_specifier": None, "namespace_export": None, "jsx_closing_element": None},
     wrappers=words("export_statement lexical_declaration variable_declaration"),
+    attributes=words("decorator"),
+    owner_noise=r"\.prototype$|^(?:module\.)?exports$",
     read_links=_read_links,
     refine_kind=_refine_kind,
     hoists=True,
@@ -188,7 +200,7 @@ JAVASCRIPT = Language(
     transparent_types=words("Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"),
     constructor_name="constructor",
     loose_functions=True,
-    implicit_names=r"constructor|toString|toJSON|valueOf|then|\[.*",
+    implicit_names=r"default|exports|constructor|toString|toJSON|valueOf|then|\[.*",
     unseen_member_pattern=r"\.NAME\s*=[^=]",
     public="exports",
     locate=locate,

@@ -7,6 +7,8 @@ from typing import Any
 
 from crg_ci.syntax.project import Project, folder_of, folders_above, join
 
+OWN_MODULE = "exports of this file"
+
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json")
 _COMPILED_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|distribution|build|lib|out)/(?:(?:esm?|cjs|types)/)?")
@@ -17,6 +19,8 @@ _MAX_EXTENDS = 8
 
 
 def locate(module: str, importer: str, project: Project) -> list[str] | None:
+    if module == OWN_MODULE:
+        return [importer]
     module = module.partition("?")[0]
     if module.startswith("."):
         return _first_file([join(folder_of(importer), module)], project)

@@ -1,5 +1,6 @@
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -12,6 +13,8 @@ from crg_ci.syntax.rules import children, part, text, words
 
 _MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SOURCE_FOLDERS = ("", "src", "lib")
+_FIXTURE_NAME = re.compile(r"fixture\(.*\bname=[\"'](\w+)", re.DOTALL)
+_ALL = re.compile(rb"^__all__\b[^=\n]*= *[(\[]([^*()\[\]]*)[)\]] *\r?$", re.MULTILINE)
 _DOTTED_NAME = re.compile(r"[\"']([A-Za-z_][\w.]*)(?: \| None)?[\"']")
 
 
@@ -57,6 +60,9 @@ def _decorator(node: Node, read: Read) -> Expr:
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    if node.type == "decorator":
+        yield from _fixture_names(node, read)
+        return
     optional = _may_fail(node)
     source = part(node, "module_name")
     module = source and Imported("".join(text(source).split()), source.start_byte)
@@ -73,6 +79,21 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
             package = name.partition(".")[0]
             yield Link(package, Imported(package, at), at, optional=True)
             yield Link("", Imported(name, at), at, optional=optional)
+
+
+def _fixture_names(decorator: Node, read: Read) -> Iterator[Link]:
+    if match := _FIXTURE_NAME.search(text(decorator)):
+        function = part(part(decorator.parent, "definition"), "name")
+        yield Link(match[1], read(function), decorator.start_byte)
+
+
+def _hides_from_star(module: bytes, name: str) -> bool:
+    listed = _ALL.search(module) if module.count(b"__all__") == 1 else None
+    return (
+        name.encode() not in re.findall(rb"\w+", listed[1])
+        if listed
+        else name.startswith("_") and b"__all__" not in module
+    )
 
 
 def _may_fail(node: Node) -> bool:
@@ -122,9 +143,10 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     for root in sorted(roots, key=lambda root: (-shared_depth(f"{root}/", importer), len(root), root)):
         on_path = root in above or root.rpartition("/")[2] in _SOURCE_FOLDERS
         # Elsewhere, only a package is taken to be installed: a loose json.py is not what `import json` means.
-        if on_path or project.has(join(root, top, "__init__.py")):
-            if files := _module_files(join(root, relative), project):
-                return files
+        if (on_path or project.has(join(root, top, "__init__.py"))) and (
+            files := _module_files(join(root, relative), project)
+        ):
+            return files
     return []
 
 
@@ -149,13 +171,14 @@ PYTHON = Language(
         # What `with` yields is the manager itself or, from a generator, its element.
         "as_pattern": lambda node, read: Generic(read(part(node, 0))),
         "assignment": rules.inner("right"),
+        "none": rules.null,
         "conditional_expression": rules.either(0, 2),
         **rules.each("parenthesized_expression await", rules.inner()),
         **rules.each("union_type binary_operator boolean_operator", rules.either()),
         **rules.each("list set tuple list_comprehension generator_expression", rules.collection(0)),
         **rules.each("lambda", rules.anonymous),
         **rules.each(
-            "string concatenated_string integer float true false none dictionary dictionary_comprehension",
+            "string concatenated_string integer float true false dictionary dictionary_comprehension",
             rules.builtin,
         ),
     },
@@ -178,6 +201,8 @@ PYTHON = Language(
     public="definitions and imports",
     locate=_locate,
     submodule=lambda module, name: module + name if module.endswith(".") else f"{module}.{name}",
+    is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
+    hides_from_star=_hides_from_star,
     index_stems=words("__init__"),
     member_pattern=r"\.\s*NAME",
     test_paths=r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?|conftest)\.py$",

@@ -18,6 +18,7 @@
 (for_statement left: (identifier) @name right: (_) @each) @definition.variable
 (for_in_clause left: (identifier) @name right: (_) @each) @definition.variable
 (pattern_list (identifier) @name @definition.variable)
+(case_pattern (dotted_name . (identifier) @name @definition.variable .))
 (tuple_pattern (identifier) @name @definition.variable)
 (list_pattern (identifier) @name @definition.variable)
 
@@ -37,4 +38,5 @@
 (global_statement (identifier) @outer)
 (nonlocal_statement (identifier) @outer)
 
+(decorator (call arguments: (argument_list (keyword_argument name: (_) @_key))) (#eq? @_key "name")) @export
 [(import_statement) (import_from_statement)] @import

@@ -26,5 +26,5 @@
 (optional_parameter pattern: (identifier) @name type: (_)? @type) @definition.parameter
 (type_parameter name: (_) @name constraint: (_)? @type) @definition.parameter
 
-(object_type) @scope.object
+(object_type) @scope.shape
 [(function_type) (constructor_type) (call_signature) (construct_signature)] @scope.function
