@@ -53,7 +53,8 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Optio
     groups: list[Group] = []
     candidates = []
     for group, tiers in _groups([excerpt.file for excerpt in excerpts], visible, options):
-        if group.left_out:
+        # Overloads share their callers.
+        if group.left_out and group not in groups[-4:]:
             candidates += [
                 Candidate(tier, order, len(groups), neighbour)
                 for order, (tier, neighbour) in enumerate(zip(tiers, group.left_out, strict=True))
@@ -63,11 +64,15 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Optio
     changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark != " ")
     allowance = max(_MIN_ALLOWANCE[options.detail], int(changed * _SHARE[options.detail]))
     ranked = []
+    quoted: set[Place] = set()
     for candidate in sorted(candidates):
         neighbour = candidate.neighbour
+        if neighbour.via and (neighbour.path, neighbour.row) in quoted:
+            continue
         cost = len(neighbour.path) + len(neighbour.within or "") + len(neighbour.code) + _LABEL_COST
         if candidate.tier <= FIRST_CALLER or cost <= allowance:
             ranked.append(candidate)
+            quoted.add((neighbour.path, neighbour.row))
             allowance -= cost if candidate.tier > FIRST_CALLER else 0
     return Ranking(groups, ranked)
 

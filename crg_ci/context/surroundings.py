@@ -10,6 +10,7 @@ from crg_ci.text import split_lines
 
 _MAX_HEADER_ROWS = 6
 _MAX_ROWS_TO_A_HEADER = 2000
+_MAX_COMMENT_ROWS = 200
 _LONG_LINE = 120
 _MAX_NEAR_LINE = 400
 
@@ -27,16 +28,20 @@ class Surroundings:
         for row in filled[:1]:
             for header in self._headers(row):
                 leading.update(header if len(header) <= _MAX_HEADER_ROWS else header[:1])
+            if self.is_documentation(row) and self.function_at(row) is None:
+                leading.update(self._documented(row))
         return leading
 
     def near(self, rows: range, count: int) -> Iterator[int]:
-        """Up to `count` rows on either side, within the function."""
-        function = self.function_at(min(rows.start, len(self.lines) - 1)) if self.lines else None
-        bounds = function.rows if function and function.rows.start < rows.start else range(len(self.lines))
-        yield from self._nearest(range(rows.start - 1, bounds.start - 1, -1), count)
-        yield from self._nearest(
-            range(rows.stop, max(bounds.stop, function.rows.stop if function else 0)), count
-        )
+        """Up to `count` rows on either side, within the function. Outside one, no further than a blank line."""
+        above = self.function_at(rows.start - 1) if rows.start else None
+        below = self.function_at(rows.stop) if rows.stop < len(self.lines) else None
+        first = above.rows.start if above else 0
+        stop = below.rows.stop if below else len(self.lines)
+        goes_on = bool(above and below == above)
+        if not below or below.rows.start != rows.start:
+            yield from self._nearest(range(rows.start - 1, first - 1, -1), count, bool(above))
+        yield from self._nearest(range(rows.stop, stop), count, goes_on)
 
     def stands_alone(self, rows: range) -> bool:
         """Whether the rows are whole functions or types, which need no lines around them."""
@@ -72,6 +77,13 @@ class Surroundings:
             yield from self._layout.openings(row)
             yield from (definition.signature_rows for definition in self._definitions_at(row))
 
+    def _documented(self, row: int) -> list[int]:
+        """The code that a comment stands right above."""
+        for below in range(row, min(row + _MAX_COMMENT_ROWS, len(self.lines))):
+            if not self.is_documentation(below):
+                return [below]
+        return []
+
     def _less_indented(self, row: int) -> Iterator[range]:
         indent = _indent(self.lines[row])
         for above in range(row - 1, max(row - _MAX_ROWS_TO_A_HEADER, -1), -1):
@@ -83,14 +95,15 @@ class Surroundings:
                 if len(line) <= _MAX_NEAR_LINE:
                     yield range(above, above + 1)
 
-    def _nearest(self, rows: range, count: int) -> Iterator[int]:
+    def _nearest(self, rows: range, count: int, past_a_blank: bool) -> Iterator[int]:
         """A blank line ends the search once something is found, and a long line is enough by itself."""
         taken = 0
         for row in rows[: count + 1]:
             line = self.lines[row]
-            if taken == count or len(line) > _MAX_NEAR_LINE or (taken and not line.strip()):
-                return
-            if line.strip():
+            if not line.strip():
+                if taken or not past_a_blank:
+                    return
+            elif taken < count and len(line) <= _MAX_NEAR_LINE:
                 yield row
                 taken = count if len(line) > _LONG_LINE else taken + 1
 
