@@ -23,4 +23,4 @@ repos:
   - name: gson
     url: https://github.com/google/gson
     path: $CLONES/gson
-    range: 9835b6f90192f79cdf5300c528fc6212455fb6c1
+    range: 3ff35d6269894901ab8006258395aafc4b9765cd

@@ -1,6 +1,7 @@
 """What a run's rows add up to. Field names are the keys of the JSON summary."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 from statistics import fmean, median, quantiles
 from typing import NamedTuple
 
@@ -60,7 +61,11 @@ def summarise(rows: Sequence[Row], options: Options, warnings: Sequence[str] = (
         tokenizers=[TokenizerInfo(name, name in ESTIMATORS) for name in tokenizers],
         overall=_figures(measured, options.price) if measured else None,
         repositories={name: _figures(own, options.price) for name, own in by_repository.items()},
-        worst=sorted(measured, key=lambda row: _badness(row, options.baseline))[:_WORST_SHOWN],
+        worst=nlargest(
+            _WORST_SHOWN,
+            measured,
+            key=lambda row: row.graph_tokens / max(getattr(row.tokens, options.baseline), 1),
+        ),
         calibration=calibrate(measured, options) if measured and not outline else None,
         warnings=[*warnings, *_caveats(measured, options)],
     )
@@ -89,12 +94,6 @@ def _spread(rows: Sequence[Row], ratio: str) -> Spread:
         max(values),
         round(fmean(values), 1),
     )
-
-
-def _badness(row: Row, baseline: Baseline) -> tuple[float, int, int]:
-    """Of commits that save equally little, the larger is the worse."""
-    saving = row.saving(baseline)
-    return saving.ratio, saving.saved_percent, -row.graph_tokens
 
 
 def _caveats(rows: Sequence[Row], options: Options) -> list[str]:
