@@ -5,11 +5,15 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.model import Call, Expr, Imported, Link, Name
-from crg_ci.syntax.project import Project, folder_of, join, shared_depth
+from crg_ci.syntax.languages.files import nearest_ending
+from crg_ci.syntax.model import Call, Expr, Imported, Link, Member, Name
 from crg_ci.syntax.rules import part, text, words
 
 _RUN_THEIR_ARGUMENT = words("run trap time")
+_OPTION = re.compile(r"!|-.*")
+_COMPOUND_NAME = re.compile(r"\w*(?:_|::)[\w:]+")
+_FIRST_WORD = re.compile(r"'?([\w:-]+)")
+_BATS_TITLE = re.compile(rb"(?<=^@test)[ \t].+(?=[ \t]\{)", re.MULTILINE)
 _LITERAL_ENDING = re.compile(r"(?:^|/)([\w.\-/]+)$")
 
 
@@ -18,22 +22,36 @@ def _word(node: Node, read: Read) -> Expr:
     parent, named = node.parent, Name(text(node), node.start_byte)
     if parent and parent.type == "command_name":
         return named
-    is_run = parent and part(parent, "argument") == node and text(part(parent, "name")) in _RUN_THEIR_ARGUMENT
-    return Call(named) if is_run else None
+    if parent is None or parent.type != "command":
+        return None
+    arguments = parent.children_by_field_name("argument")
+    operand = next((argument for argument in arguments if not _OPTION.fullmatch(text(argument))), None)
+    if operand == node and text(part(parent, "name")) in _RUN_THEIR_ARGUMENT:
+        return Call(named)
+    # Any command may run its argument. A compound name is unlikely to be there by chance.
+    return Call(Member(None, *named)) if _COMPOUND_NAME.fullmatch(named.name) else None
+
+
+def _quoted_command(node: Node, read: Read) -> Expr:
+    """The first word of `trap 'name' EXIT`."""
+    match = _FIRST_WORD.match(text(node))
+    command = node.parent if node.type == "raw_string" else node.parent and node.parent.parent
+    return Call(Name(match[1], node.start_byte)) if match and text(part(command, "name")) == "trap" else None
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
     """Of a path such as `"$DIR/lib/x.sh"`, only the end is known."""
-    if match := _LITERAL_ENDING.search(re.sub("[\"']", "", text(part(node, "argument")))):
-        yield Link("", Imported(match[1], node.start_byte), node.start_byte)
+    spelled = re.sub("[\"']", "", text(part(node, "argument")))
+    if match := _LITERAL_ENDING.search(spelled):
+        is_bats_helper = text(part(node, "name")) == "load" and not match[1].endswith((".bash", ".sh"))
+        may_be_absent = spelled.startswith(("/", "~", "$HOME", "${HOME")) or text(node.prev_sibling) == "&&"
+        module = Imported(match[1] + ".bash" * is_bats_helper, node.start_byte)
+        yield Link("", module, node.start_byte, optional=may_be_absent)
 
 
-def _locate(module: str, importer: str, project: Project) -> list[str] | None:
-    if project.has(beside := join(folder_of(importer), module)):
-        return [beside]
-    ending = "/" + re.sub(r"^(?:\.\.?/)+", "", module)
-    paths = [path for path in project.named(module.rpartition("/")[2]) if f"/{path}".endswith(ending)]
-    return sorted(filter(project.has, paths), key=lambda path: -shared_depth(path, importer))[:1] or None
+def _tests_as_functions(data: bytes) -> bytes:
+    """Bats writes `@test "title" {`, which is no shell syntax."""
+    return _BATS_TITLE.sub(lambda title: b"()".rjust(len(title[0])), data)
 
 
 BASH = Language(
@@ -41,20 +59,32 @@ BASH = Language(
     grammar="tree_sitter_bash:language",
     queries=("bash.scm",),
     names=words("variable_name"),
-    rules={"word": _word, "command": rules.call("name"), "command_name": rules.inner()},
+    rules={
+        "word": _word,
+        "command": rules.call("name"),
+        "command_name": rules.inner(),
+        **rules.each("raw_string string_content", _quoted_command),
+    },
     read_links=_read_links,
     call_pattern="NAME",
     self_names=frozenset(),
     super_names=frozenset(),
-    builtins=words("cat cd cp echo exit git grep ls mkdir mv printf readlink realpath rm sed sudo timeout"),
-    implicit_names=r"setup|teardown",
-    unseen_pattern=r"(?:\b(?:export|read|for|alias|declare)\b[^\n]* |[\s;({])NAME(?:=|:[-=]| in\b)",
+    overloads=True,
+    variables_are_never_called=True,
+    loose_functions=True,
+    builtins=words(
+        "awk cat cd cp curl date docker echo exit find git grep install ls make mkdir mktemp mv printf "
+        "readlink realpath rm sed sleep sort sudo tar test timeout wget which"
+    ),
+    implicit_names=r"(?:setup|teardown)(?:_file|_suite)?|setUp|tearDown",
+    # Any variable may come from the environment.
+    unseen_pattern=r"(?:\$\{?[#!]?|\(\(.*|\balias +)NAME",
     namespace="repository",
-    locate=_locate,
+    locate=nearest_ending,
     reach=lambda definition, path: (
         "everywhere" if definition.kind == "function" or definition.name.isupper() else "file"
     ),
     declaration_pattern=r"NAME[\w:.-]*(?:\s*\(\)|\s*\{|=)",
     test_paths=r"\.bats$|(?:^|/)test[-_][^/]*$|[-_]test\.\w+$",
-    test_names=r"test",
+    test_names=r"@?test",
 )

@@ -5,8 +5,8 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Reach, Read
+from crg_ci.syntax.languages.files import nearest_ending, snake_case
 from crg_ci.syntax.model import Definition, Imported, Link
-from crg_ci.syntax.project import Project, folder_of, join, shared_depth
 from crg_ci.syntax.rules import part, text, words
 
 _HEADER = re.compile(r"\.h\w*$", re.IGNORECASE)
@@ -25,15 +25,10 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
     )
 
 
-def locate_header(module: str, importer: str, project: Project) -> list[str] | None:
-    if project.has(beside := join(folder_of(importer), module)):
-        return [beside]
-    ending = [path for path in project.named(module.rpartition("/")[2]) if f"/{path}".endswith(f"/{module}")]
-    return sorted(filter(project.has, ending), key=lambda path: -shared_depth(path, importer))[:1] or None
-
-
 def _reach(definition: Definition, path: str) -> Reach:
-    is_static = not definition.member and re.match(r"(?:\w+ )*static\b", definition.signature)
+    is_static = not definition.member and re.match(
+        r"(?:template ?<.*> )?(?:\w+ )*static\b", definition.signature
+    )
     is_macro = definition.signature.startswith("#")
     return "file" if (is_static or is_macro) and not _HEADER.search(path) else "everywhere"
 
@@ -52,7 +47,7 @@ C = Language(
         **rules.each("pointer_expression subscript_expression", rules.inner("argument")),
         **rules.each("primitive_type sized_type_specifier string_literal number_literal", rules.builtin),
     },
-    labels={"preproc_params": None, "preproc_ifdef": "name", "preproc_defined": None},
+    labels={"preproc_ifdef": "name", "preproc_defined": None},
     read_links=_read_links,
     self_names=frozenset(),
     super_names=frozenset(),
@@ -63,7 +58,8 @@ C = Language(
     implicit_names=r"main",
     unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
     namespace="repository",
-    locate=locate_header,
+    file_stem=snake_case,
+    locate=nearest_ending,
     reach=_reach,
     declaration_pattern=r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME",
     test_paths=r"(?:^|/)test_[^/]*$|[-_](?:unit)?tests?\.\w+$",

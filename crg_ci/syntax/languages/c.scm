@@ -1,6 +1,7 @@
 ; What C and C++ share. A prototype is a label: calls are traced to the definition itself.
 (preproc_include) @import
 (preproc_function_def name: (_) @name value: (_)? @body) @definition.macro
+(preproc_params (identifier) @name) @definition.parameter
 (preproc_def name: (_) @name) @definition.constant
 
 (function_definition
@@ -20,7 +21,11 @@
 (enum_specifier name: (type_identifier) @name body: (_)) @definition.alias
 (enumerator name: (_) @name) @definition.constant
 
-(field_declaration type: (_) @type declarator: [(field_identifier) @name (_ . (field_identifier) @name .)]) @definition.field
+(field_declaration type: (_) @type declarator: [
+  (field_identifier) @name
+  (pointer_declarator declarator: [(field_identifier) @name (_ declarator: (field_identifier) @name)])
+  (array_declarator declarator: (field_identifier) @name)
+]) @definition.field
 (declaration
   type: (_) @type
   declarator: [
@@ -32,6 +37,7 @@
 (parameter_declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @definition.parameter
 
 [(compound_statement) (for_statement)] @scope.block
-(declaration declarator: [(function_declarator) (pointer_declarator declarator: (function_declarator))] @scope.block)
+; A prototype's parameters are seen nowhere else.
+(declaration declarator: [(function_declarator parameters: (_) @scope.block) (_ (function_declarator) @scope.block)])
 (type_definition declarator: (function_declarator parameters: (_) @scope.block))
 (field_declaration declarator: (function_declarator parameters: (_) @scope.block))

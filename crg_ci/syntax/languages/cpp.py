@@ -1,14 +1,19 @@
+import re
+
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Read
-from crg_ci.syntax.languages.c import C, locate_header
-from crg_ci.syntax.model import Call, Expr, Generic, Qualifier
+from crg_ci.syntax.languages.c import C
+from crg_ci.syntax.languages.files import nearest_ending
+from crg_ci.syntax.model import Call, Expr, Generic, Name, Qualifier
 from crg_ci.syntax.project import Project
 from crg_ci.syntax.rules import children, part, text, words
 
-_MAKE_THEIR_TYPE = words("static_cast dynamic_cast reinterpret_cast const_cast make_unique make_shared")
+_FACTORIES = words("make_unique make_shared")
+_YIELD_THEIR_TYPE = _FACTORIES | words("static_cast dynamic_cast reinterpret_cast const_cast")
 _NAMESPACE = "::"
+_TEST_MACRO = r"[A-Z_]*TEST[A-Z_]*"
 
 
 def _untemplated(name: Node | None) -> Node | None:
@@ -41,28 +46,71 @@ def _call(node: Node, read: Read) -> Expr:
     if (
         isinstance(callee, Generic)
         and callee.arguments
-        and getattr(callee.base, "name", "") in _MAKE_THEIR_TYPE
+        and getattr(callee.base, "name", "") in _YIELD_THEIR_TYPE
     ):
-        return Call(callee.arguments[0])
+        return callee.arguments[0]
     return Call(callee, len(children(part(node, "arguments"))))
 
 
+def _type_descriptor(node: Node, read: Read) -> Expr:
+    """In `make_unique<Type>(arguments)`, it calls the constructor."""
+    type_, around = read(part(node, "type")), node.parent and node.parent.parent
+    if text(part(around, "name")) not in _FACTORIES:
+        return type_
+    while around and around.type in ("template_function", "qualified_identifier"):
+        around = around.parent
+    return Call(type_, len(children(part(around, "arguments"))))
+
+
+def _auto(node: Node, read: Read) -> Expr:
+    """In `auto f() -> Type`."""
+    last = part(part(node.parent, "declarator"), -1)
+    return read(part(last, 0)) if last and last.type == "trailing_return_type" else None
+
+
 def _declaration(node: Node, read: Read) -> Expr:
-    """`Type name(arguments);` calls the constructor."""
-    arguments = part(part(node, "declarator"), "value")
-    constructs = arguments and arguments.type in ("argument_list", "initializer_list")
-    return Call(read(part(node, "type")), len(children(arguments))) if constructs else None
+    """`Type name(arguments);` calls the constructor, and so does `Type name;` in a function."""
+    declarator = part(node, "declarator")
+    arguments = part(declarator, "value")
+    if not arguments and node.parent and node.parent.type == "compound_statement":
+        # With bare names for arguments, it parses as a prototype.
+        arguments = (
+            declarator if declarator and declarator.type == "identifier" else part(declarator, "parameters")
+        )
+    elif arguments and arguments.type not in ("argument_list", "initializer_list"):
+        return None
+    return Call(read(part(node, "type")), len(children(arguments))) if arguments else None
+
+
+def _initializer(node: Node, read: Read) -> Expr:
+    """In `: Base(a), field_(b)`."""
+    first = part(node, 0)
+    named = Name(text(first), first.start_byte) if first and first.type == "field_identifier" else read(first)
+    return Call(named, len(children(part(node, -1))))
+
+
+def _names_a_test(node: Node) -> bool:
+    """In `TEST(Suite, Name)`, neither refers to anything. Other test macros start with a fixture."""
+    parameter = node.parent
+    if parameter is None or parameter.type != "parameter_declaration" or parameter.parent is None:
+        return False
+    macro = text(part(parameter.parent.parent, "declarator"))
+    return bool(re.fullmatch(_TEST_MACRO, macro)) and (
+        macro == "TEST" or part(parameter.parent, 0) != parameter
+    )
 
 
 def _refine_kind(kind: str, name: str, node: Node) -> str:
     is_typeless = kind == "method" and part(node, "type") is None
-    return "constructor" if is_typeless and name.isidentifier() else kind
+    return (
+        "constructor" if is_typeless and name.isidentifier() and not re.fullmatch(_TEST_MACRO, name) else kind
+    )
 
 
 def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     if module.startswith(_NAMESPACE):
         return None if module in ("::std", "::boost", "::testing") else []
-    return locate_header(module, importer, project)
+    return nearest_ending(module, importer, project)
 
 
 CPP = C._replace(
@@ -76,11 +124,16 @@ CPP = C._replace(
         "field_expression": _field,
         "call_expression": _call,
         "declaration": _declaration,
+        "field_initializer": _initializer,
+        "compound_literal_expression": rules.call("type", "value"),
+        "type_descriptor": _type_descriptor,
+        "placeholder_type_specifier": _auto,
         "new_expression": rules.call("type", "arguments"),
         "subscript_expression": rules.element("argument"),
         **rules.each("template_type template_function", rules.generic("name", "arguments")),
     },
     labels={**C.labels, "namespace_definition": "name", "using_declaration": None},
+    is_label=_names_a_test,
     wrappers=words("template_declaration"),
     refine_kind=_refine_kind,
     self_names=words("this"),
@@ -88,6 +141,6 @@ CPP = C._replace(
     overloads=True,
     open_types=True,
     transparent_types=words("unique_ptr shared_ptr optional"),
-    implicit_names=r"main|operator.*|~.*|[A-Z_]*TEST[A-Z_]*",
+    implicit_names=rf"main|operator.*|~.*|{_TEST_MACRO}",
     locate=_locate,
 )

@@ -4,6 +4,13 @@
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
 (alias_declaration name: (_) @name type: (_) @value) @definition.alias
 
+; The body of TEST_F(Fixture, Name) is a method of the fixture.
+(function_definition
+  declarator: (function_declarator
+    declarator: (identifier) @name
+    parameters: (parameter_list . (parameter_declaration type: (_) @owner)))
+  body: (_) @body
+  (#any-of? @name "TEST_F" "TEST_P" "TYPED_TEST" "TEST_CASE_METHOD")) @definition.function
 (function_definition
   type: (_)? @type
   declarator: [
@@ -29,8 +36,15 @@
     (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))
   ]) @definition.method
 
+(field_declaration type: (_) @type declarator: (reference_declarator (field_identifier) @name)) @definition.field
+; `Type name(a, b);` parses as a prototype.
+(compound_statement
+  (declaration
+    type: [(type_identifier) (qualified_identifier) (template_type)] @type
+    declarator: (function_declarator declarator: (identifier) @name)) @definition.variable)
+(condition_clause (declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)] value: (_) @value) @definition.variable)
 (for_range_loop type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)] right: (_) @each) @definition.variable
 (optional_parameter_declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @definition.parameter
 
 (lambda_expression) @scope.function
-(for_range_loop) @scope.block
+[(for_range_loop) (if_statement) (catch_clause)] @scope.block

@@ -5,20 +5,38 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.model import Call, Expr, Imported, Link, Member
-from crg_ci.syntax.project import Project, folder_of, join
+from crg_ci.syntax.languages.files import snake_case
+from crg_ci.syntax.model import Builtin, Call, Expr, Imported, Link, Member, Name, This
+from crg_ci.syntax.project import Project, folder_of, join, shared_depth
 from crg_ci.syntax.rules import part, text, words
+
+_SEND_THEIR_ARGUMENT = words("send public_send __send__ method try enum_for to_enum")
+_CALLBACK = re.compile(r"(?:before|after|around)_\w+|validate|helper_method")
 
 
 def _call(node: Node, read: Read) -> Expr:
     receiver, method = part(node, "receiver"), part(node, "method")
     if receiver is None:
-        return Call(read(method))
+        return Call(This(node.start_byte) if text(method) == "new" else read(method))
     if text(method) in ("new", "class"):
         return Call(read(receiver)) if text(method) == "new" else read(receiver)
     called = rules.member_of(read(receiver), method)
     assigned = node.parent and node.parent.type == "assignment" and part(node.parent, "left") == node
-    return Call(called._replace(name=f"{called.name}=") if isinstance(called, Member) and assigned else called)
+    return Call(
+        called._replace(name=f"{called.name}=") if isinstance(called, Member) and assigned else called
+    )
+
+
+def _symbol(node: Node, read: Read) -> Expr:
+    """A method's name in `&:name`, `send(:name)` and `before_action :name`."""
+    name, holder = Name(text(node)[1:], node.start_byte), node.parent
+    if holder and holder.type == "block_argument":
+        return Call(Member(None, *name))
+    call = holder.parent if holder and holder.type == "argument_list" else None
+    method, receiver = text(part(call, "method")), part(call, "receiver")
+    if (method in _SEND_THEIR_ARGUMENT and part(holder, 0) == node) or _CALLBACK.fullmatch(method):
+        return Call(Member(read(receiver), *name) if receiver else name)
+    return Builtin(node.start_byte)
 
 
 def _scope_resolution(node: Node, read: Read) -> Expr:
@@ -27,6 +45,8 @@ def _scope_resolution(node: Node, read: Read) -> Expr:
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    if "#{" in text(node):
+        return
     prefix = "./" if text(part(node, "method")) == "require_relative" else ""
     module = prefix + text(part(part(node, "arguments"), 0))[1:-1]
     may_fail = bool(node.parent and node.parent.type == "begin")
@@ -38,9 +58,8 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     if module.startswith("./"):
         return list(filter(project.has, [join(folder_of(importer), wanted)]))
     on_load_path = re.compile(rf"(?:^|/)(?:lib|test|spec)/{re.escape(wanted)}$")
-    return [path for path in project.named(wanted.rpartition("/")[2]) if on_load_path.search(path)][
-        :1
-    ] or None
+    paths = filter(on_load_path.search, project.named(wanted.rpartition("/")[2]))
+    return sorted(paths, key=lambda path: -shared_depth(path, importer))[:1] or None
 
 
 RUBY = Language(
@@ -51,9 +70,10 @@ RUBY = Language(
     rules={
         "call": _call,
         "scope_resolution": _scope_resolution,
+        "simple_symbol": _symbol,
         "parenthesized_statements": rules.inner(-1),
         **rules.each("assignment operator_assignment", rules.inner("right")),
-        **rules.each("string integer array hash simple_symbol regex", rules.builtin),
+        **rules.each("string integer array hash regex", rules.builtin),
     },
     read_links=_read_links,
     refine_kind=lambda kind, name, node: "constructor" if name == "initialize" else kind,
@@ -61,6 +81,8 @@ RUBY = Language(
     bare_calls=True,
     self_names=words("self"),
     members_in_scope="always",
+    # `def self.call` and `def call` are not told apart, so a call of either is a guess.
+    overloads=True,
     open_types=True,
     loose_receivers=True,
     builtins=words(
@@ -69,11 +91,11 @@ RUBY = Language(
     ),
     constructor_name="initialize",
     catch_all="method_missing",
-    implicit_names=r"to_\w+|inspect|hash|eql\?|dup|clone|freeze|name|new|method_missing|respond_to\w*\?|\W+",
+    implicit_names=r"RUBY_\w+|to_\w+|inspect|hash|eql\?|dup|clone|freeze|name|new|method_missing|respond_to\w*\?|\W+",
     unseen_member_pattern=r"(?::|\battr_\w+ .*|\balias )NAME",
     namespace="repository",
     locate=_locate,
-    file_stem=lambda name: re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower(),
+    file_stem=snake_case,
     declaration_pattern=r"(?:\b(?:class|module) +(?:\w+::)*|\bdef +(?:self\.)?|^ *)NAME",
     test_paths=r"(?:_test|_spec)\.rb$|(?:^|/)test_[^/]*$",
     test_names=r"test_",

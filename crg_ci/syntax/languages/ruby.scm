@@ -13,8 +13,8 @@
   arguments: (argument_list [(constant) (scope_resolution)] @base)
   (#any-of? @_mixer "include" "extend" "prepend"))
 
-(method name: (_) @name body: (_)? @body) @definition.method
-(singleton_method name: (_) @name body: (_)? @body) @definition.method
+(method name: (_) @name body: (_)? @body) @parameters @definition.method
+(singleton_method name: (_) @name body: (_)? @body) @parameters @definition.method
 (method body: (body_statement (_) @returned .))
 (singleton_method body: (body_statement (_) @returned .))
 
@@ -22,6 +22,7 @@
 (assignment left: (instance_variable) @name right: (_) @value) @definition.field
 (operator_assignment left: (instance_variable) @name right: (_) @value) @definition.field
 (assignment left: (identifier) @name right: (_) @value) @definition.parameter
+(operator_assignment left: (identifier) @name operator: "||=" right: (_) @value) @definition.parameter
 (left_assignment_list (identifier) @name @definition.parameter)
 (exception_variable (identifier) @name @definition.parameter)
 (method_parameters [(identifier) @name (_ name: (_) @name)]) @definition.parameter

@@ -20,10 +20,10 @@ _PACKAGE_NAME = re.compile(r'^\[package\][^\[]*?^name\s*=\s*"([\w-]+)"', re.MULT
 def _path_start(node: Node | None, read: Read) -> Expr:
     """What stands before `::`."""
     spelled = text(node) if node and not node.named_child_count else ""
-    if node and spelled in ("crate", "self", "super"):
+    if node and spelled.removeprefix("$") in ("crate", "self", "super"):
         # Inside `mod name { ... }` the file itself is the parent module.
         is_own_file = spelled == "super" and _in_inline_module(node)
-        return Imported("self" if is_own_file else spelled, node.start_byte)
+        return Imported("self" if is_own_file else spelled.removeprefix("$"), node.start_byte)
     named = read(node)
     return Qualifier(named, spelled) if isinstance(named, Name) else named
 
@@ -50,7 +50,7 @@ def _call(node: Node, read: Read) -> Expr:
 
 def _identifier(node: Node, read: Read) -> Expr:
     parent = node.parent
-    if parent and parent.type == "token_tree":
+    if parent and parent.type in ("token_tree", "token_repetition"):
         return _tokens_up_to(node, 8)
     return This(node.start_byte) if text(node) == "Self" else Name(text(node), node.start_byte)
 
@@ -69,13 +69,20 @@ def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
     joint = last.prev_sibling
     if joint and joint.type in (".", "::"):
         before = _tokens_up_to(joint.prev_sibling, depth - 1, False)
-        if joint.type == "::" and isinstance(before, Name):
-            before = Qualifier(before, before.name)
-        elif joint.type == "::" and text(joint.prev_sibling) in ("crate", "super"):
-            before = _path_start(joint.prev_sibling, lambda node: None)
+        if joint.type == "::":
+            before = _path_start(joint.prev_sibling, lambda node: before)
         named = rules.member_of(before, last)
-    after = last.next_sibling
-    return Call(named) if is_head and after and (after.type == "!" or text(after.child(0)) == "(") else named
+    after = last.next_sibling if is_head else None
+    if after and after.type == ":" and isinstance(named, Name):
+        return None
+    return Call(named) if after and _opens_arguments(after) else named
+
+
+def _opens_arguments(token: Node) -> bool:
+    """`(`, `!`, or the `::` of `::<T>(`."""
+    if token.type == "::":
+        return text(token.next_sibling) == "<"
+    return token.type == "!" or (token.type == "token_tree" and text(token.child(0)) == "(")
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -199,13 +206,16 @@ RUST = Language(
     super_names=frozenset(),
     overloads=True,
     open_types=True,
-    builtins=words("Arc Box Default Err From Into Iterator None Ok Option Rc Result Some String Vec drop"),
+    builtins=words(
+        "AsRef Box Clone Copy Default Drop Err From Into Iterator None Ok Option Result Send Some String Vec "
+        "assert assert_eq drop eprintln format matches panic print println vec write writeln"
+    ),
     transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
     implicit_names=r"main|fmt|drop|deref(?:_mut)?|eq|cmp|partial_cmp|hash|clone|default|from|from_str|next",
     public="definitions and imports",
     locate=_locate,
     index_stems=words("mod lib"),
-    declaration_pattern=r"\b(?:fn|const|type|struct|enum|trait)\s+NAME",
+    declaration_pattern=r"\b(?:fn|const|static|type|struct|enum|trait|macro_rules!)\s+NAME",
     member_pattern=r"(?:\.|::)\s*NAME",
     test_paths=r"(?:^|/|_)tests?\.rs$|(?:^|/)benches/",
 )

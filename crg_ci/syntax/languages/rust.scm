@@ -11,22 +11,34 @@
 (impl_item type: (_) @name body: (_) @body) @definition.extension
 (type_item name: (_) @name type: (_) @value) @definition.alias
 (impl_item trait: (_) @base)
+(impl_item trait: (_) @_trait body: (declaration_list (type_item type: (_) @base)) (#match? @_trait "(^|::)Deref$"))
 (trait_item bounds: (trait_bounds (_) @base))
 
 (function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
 (function_signature_item name: (_) @name return_type: (_)? @type) @definition.function
-(macro_definition name: (_) @name "{" @body) @definition.macro
+(macro_definition name: (_) @name . _ @body) @definition.macro
 
 (const_item name: (_) @name type: (_) @type) @definition.constant
 (static_item name: (_) @name type: (_) @type) @definition.constant
 (enum_variant name: (_) @name) @definition.field
 (field_declaration name: (_) @name type: (_) @type) @definition.field
 (let_declaration pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
-(let_condition pattern: (tuple_struct_pattern type: (_) . (identifier) @name .) value: (_) @value) @definition.variable
+; `Some(x)` and `Ok(x)` hold what the value is, since Option and Result are transparent.
+(let_declaration
+  pattern: (tuple_struct_pattern type: (_) @_wrapper (identifier) @name)
+  value: (_) @value
+  (#any-of? @_wrapper "Some" "Ok")) @definition.variable
+(let_condition
+  pattern: (tuple_struct_pattern
+    type: (_) @_wrapper
+    [(identifier) @name (ref_pattern (identifier) @name) (ref_pattern (mut_pattern (identifier) @name))])
+  value: (_) @value
+  (#any-of? @_wrapper "Some" "Ok")) @definition.variable
 (for_expression pattern: (identifier) @name value: (_) @each) @definition.variable
-(tuple_struct_pattern type: (_) (identifier) @name @definition.variable)
-(tuple_pattern (identifier) @name @definition.variable)
-(ref_pattern (identifier) @name @definition.variable)
+((tuple_struct_pattern type: (_) (identifier) @name @definition.variable) (#match? @name "^[a-z_]"))
+([(tuple_pattern (identifier) @name) (slice_pattern (identifier) @name) (match_pattern . (identifier) @name)] @definition.variable
+  (#match? @name "^[a-z_]"))
+[(ref_pattern (identifier) @name) (mut_pattern (identifier) @name) (reference_pattern (identifier) @name)] @definition.variable
 (field_pattern name: (shorthand_field_identifier) @name @definition.variable)
 (parameter pattern: (identifier) @name type: (_) @type) @definition.parameter
 (closure_parameters (identifier) @name @definition.parameter)

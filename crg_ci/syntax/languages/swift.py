@@ -2,29 +2,64 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.model import Call, Element, Expr, Generic, Super, This
+from crg_ci.syntax.model import Call, Element, Expr, Generic, Member, Name, Super, This
 from crg_ci.syntax.rules import children, part, text, words
+
+_OPERATIONS = words(
+    "additive_expression multiplicative_expression comparison_expression equality_expression "
+    "conjunction_expression disjunction_expression nil_coalescing_expression prefix_expression "
+    "range_expression infix_expression bitwise_operation ternary_expression"
+)
 
 
 def _call(node: Node, read: Read) -> Expr:
-    callee, given = read(part(node, 0)), children(part(node, -1))
+    return _applied(read(part(node, 0)), part(node, -1))
+
+
+def _applied(callee: Expr, suffix: Node | None) -> Expr:
+    given = children(suffix)
     if given and given[0].type == "value_arguments" and text(given[0].child(0)) == "[":
         return Element(callee)
     if isinstance(callee, Call):
         return callee._replace(arguments=None)
+    if isinstance(callee, Member) and callee.name == "init" and isinstance(callee.of, Name):
+        callee = callee.of
     closures = sum(child.type == "lambda_literal" for child in given)
-    return Call(
-        callee, closures + sum(len(children(child)) for child in given if child.type == "value_arguments")
+    listed = [argument for child in given if child.type == "value_arguments" for argument in children(child)]
+    return Call(callee, closures + len(listed))
+
+
+def _labels(node: Node) -> frozenset[str]:
+    """Of a function's parameters or a call's arguments; `_` stands for none."""
+    parameters = [child for child in children(node) if child.type == "parameter"]
+    arguments = [child for child in children(node) if child.type == "value_argument"]
+    return frozenset(
+        [text(part(parameter, 0)).strip("`") for parameter in parameters]
+        + [text(part(argument, "name")).strip("`") or "_" for argument in arguments]
     )
 
 
+def _operand(node: Node, named: Expr) -> Expr:
+    """The grammar reads `a + f(x)` as `(a + f)(x)`, and `!f(x)` as `(!f)(x)`."""
+    around = node
+    while (parent := around.parent) and parent.type in _OPERATIONS and parent.end_byte == node.end_byte:
+        around = parent
+    suffix = around.next_sibling if around != node else None
+    return _applied(named, suffix) if suffix and suffix.type == "call_suffix" else named
+
+
+def _identifier(node: Node, read: Read) -> Expr:
+    if text(node) == "Self":
+        return This(node.start_byte)
+    named, before = Name(text(node), node.start_byte), node.prev_sibling
+    if before is None or before.type != "." or (node.parent and node.parent.type == "navigation_suffix"):
+        return _operand(node, named)
+    # `.name` is a member of whatever type is expected.
+    return _operand(node, Member(None, *named))
+
+
 def _navigation(node: Node, read: Read) -> Expr:
-    return rules.member_of(read(part(node, "target")), part(part(node, "suffix"), "suffix"))
-
-
-def _prefix(node: Node, read: Read) -> Expr:
-    """`.name` is a member of whatever type is expected."""
-    return rules.member_of(None, part(node, "target")) if text(node.child(0)) == "." else None
+    return _operand(node, rules.member_of(read(part(node, "target")), part(part(node, "suffix"), "suffix")))
 
 
 def _user_type(node: Node, read: Read) -> Expr:
@@ -39,11 +74,11 @@ SWIFT = Language(
     name="swift",
     grammar="tree_sitter_swift:language",
     queries=("swift.scm",),
-    names=words("simple_identifier type_identifier"),
+    names=words("type_identifier"),
     rules={
         "call_expression": _call,
         "navigation_expression": _navigation,
-        "prefix_expression": _prefix,
+        "simple_identifier": _identifier,
         "user_type": _user_type,
         "constructor_expression": rules.call(0),
         "self_expression": lambda node, read: This(node.start_byte),

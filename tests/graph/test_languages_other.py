@@ -1,0 +1,82 @@
+"""Rust, C, C++, Ruby, Swift and Bash."""
+
+import pytest
+
+from tests.graph.scenario import analyze, cases, check_breakage, check_callers
+
+CASES = cases("rust", "c", "cpp", "ruby", "swift", "bash")
+
+
+@pytest.mark.parametrize("scenario", [case for case in CASES if "breakage:" not in case.id])
+def test_callers(repo, scenario):
+    check_callers(repo, scenario)
+
+
+@pytest.mark.parametrize("scenario", [case for case in CASES if "breakage:" in case.id])
+def test_breakage(repo, scenario):
+    check_breakage(repo, scenario)
+
+
+# In each, `tried` gains a call of `helper` and has a test; `untried` has none.
+PROJECTS = {
+    "rust": """
+        === src/lib.rs
+        fn helper() {}
+        fn tried() { «→helper();» }
+        fn untried() { «1→2»; }
+        #[test]
+        #[should_panic]
+        fn it() { tried(); «1→2»; }
+    """,
+    "c": """
+        === lib.c
+        void helper(void) {}
+        void tried(void) { «→helper();» }
+        void untried(void) { «1→2»; }
+        === test_lib.c
+        void test_it(void) { tried(); «1→2»; }
+    """,
+    "cpp": """
+        === lib.cc
+        void helper() {}
+        void tried() { «→helper();» }
+        void untried() { «1→2»; }
+        === lib_unittest.cc
+        TEST(Lib, Works) { tried(); «1→2»; }
+    """,
+    "ruby": """
+        === lib.rb
+        def helper() = 1
+        def tried() = «1→helper»
+        def untried() = «1→2»
+        === lib_spec.rb
+        it("works") { expect(tried).to eq «1→2» }
+    """,
+    "swift": """
+        === Lib.swift
+        func helper() {}
+        func tried() { «→helper()» }
+        func untried() { «1→2» }
+        === LibTests.swift
+        class LibTests: XCTestCase { func testIt() { tried(); «1→2» } }
+    """,
+    "bash": """
+        === lib.sh
+        helper() { :; }
+        tried() { «:→helper»; }
+        untried() { echo «1→2»; }
+        === lib.bats
+        @test "works" {
+          run tried «1→2»
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("project", PROJECTS.values(), ids=PROJECTS)
+def test_callees_and_test_conventions(repo, project):
+    report = analyze(repo, project)
+    (tried,) = (symbol for symbol in report.symbols if symbol.name == "tried")
+    assert [callee.name for callee in tried.callees] == ["helper"]
+    assert [caller.test for caller in tried.callers] == [True]
+    assert [finding.line for finding in report.findings if finding.kind == "untested"] == [3]
