@@ -1,6 +1,4 @@
-import sys
-
-from crg_ci.cli.main import main
+from crg_ci.cli.main import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

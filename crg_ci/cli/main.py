@@ -1,9 +1,12 @@
 """Picks the subcommand, and turns whatever goes wrong into a line or two and an exit code."""
 
+import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from crg_ci.errors import CrgError, UsageError
 
@@ -13,6 +16,18 @@ USER_ERROR = 2
 INTERNAL_ERROR = 3
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+TERMINATED = 143
+
+
+def run() -> NoReturn:
+    """As a process of its own, which is free to tune the interpreter for a short life."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # Unwinding removes the temporary folder.
+    gc.set_threshold(200_000)
+    # Threads that parse need the lock only for moments, and would otherwise wait 5 ms for each.
+    sys.setswitchinterval(0.0005)
+    code = main()
+    gc.freeze()  # Spares the collection at exit.
+    sys.exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

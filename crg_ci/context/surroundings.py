@@ -19,7 +19,8 @@ class Surroundings:
     def __init__(self, path: str, blob: Blob, parses: ParseCache) -> None:
         self.lines = split_lines(blob.data)
         language = language_for(path)
-        self._layout = Layout(parses.get(language, blob)) if language else None
+        source = language and parses.get(language, blob)
+        self._layout = Layout(source) if source and not source.is_too_deep else None
 
     def leading_to(self, rows: range) -> set[int]:
         """The signatures and control-flow headers that the rows stand under."""

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 
 from crg_ci.graph import findings
 from crg_ci.graph.callees import MAX_CALLS_A_FILE, added_calls, find_callees
-from crg_ci.graph.callers import CallerSearch
+from crg_ci.graph.callers import MAX_REFERENCES_A_FILE, CallerSearch
 from crg_ci.graph.candidates import Candidates, Lead
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.symbols import changed_symbols
 from crg_ci.graph.workspace import Workspace
 from crg_ci.repo.model import Change, FileChange
-from crg_ci.syntax import ParseCache, language_for
+from crg_ci.syntax import ParseCache, SourceFile, language_for
+from crg_ci.syntax.cache import look_ahead
 from crg_ci.syntax.model import Reference
-from crg_ci.syntax.words import search_word
+from crg_ci.syntax.parsing import MAX_NESTING
 from crg_ci.text import plural
+from crg_ci.words import search_word
 
 _NAMES_IN_A_WARNING = 3
 
@@ -23,7 +25,7 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls = [], {}
-    for changed in change.files:
+    for changed in look_ahead(change.files, lambda file: filter(None, _sides(file, parses))):
         file, calls[changed.path] = _read(changed, parses)
         files.append(file)
     gone_leads = findings.gone_file_leads(workspace.gone)
@@ -32,13 +34,15 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         also=[*gone_leads, *_declaration_leads(targets, calls, workspace)]
     )
     stale = findings.stale_imports(resolver, candidates, gone_leads)
+    calling = workspace.parsed_ahead(path for path in calls if calls[path])
+    callees = {path: tuple(find_callees(resolver, path, calls[path])) for path, _ in calling}
     files = [
         file._replace(
             symbols=tuple(
                 symbol._replace(callers=tuple(site for t in _targets(symbol) for site in sites.get(t, ())))
                 for symbol in file.symbols
             ),
-            callees=tuple(find_callees(resolver, file.change.path, calls[file.change.path])),
+            callees=callees.get(file.change.path, ()),
             stale_imports=tuple(stale.get(file.change.old_path or file.change.path, ())),
         )
         for file in files
@@ -48,14 +52,20 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
     return Graph(tuple(files), (*findings.breakage(files), *findings.untested(files)), warnings, parses)
 
 
+def _sides(file: FileChange, parses: ParseCache) -> list[SourceFile | None]:
+    language = language_for(file.path) if file.edits else None
+    return [parses.get(language, blob) if language and blob else None for blob in (file.old, file.new)]
+
+
 def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Reference]]:
     language = language_for(file.path)
     if language is None:
         return FileGraph(file, None, "text"), []
     if not file.edits:
         return FileGraph(file, language.name, "graph"), []
-    old = parses.get(language, file.old) if file.old else None
-    new = parses.get(language, file.new) if file.new else None
+    old, new = _sides(file, parses)
+    if any(source and source.is_too_deep for source in (old, new)):
+        return FileGraph(file, language.name, "text"), []
     symbols = tuple(changed_symbols(file, old, new))
     is_partial = any(source.has_errors for source in (new or old,) if source)
     calls = added_calls(file, new) if new else []
@@ -109,6 +119,10 @@ def _warnings(
             for word, (read, total) in sorted(candidates.capped.items())
         )
         yield f"The search for callers hit its cap, so some may be missing: {_some(busy)}."
+    if candidates.crowded:
+        yield f"Only a file's first {MAX_REFERENCES_A_FILE:,} references are looked at: {_some(sorted(candidates.crowded))}."
+    if deep := [file.change.path for file in files if file.language and file.analysis == "text"]:
+        yield f"Nested deeper than the limit of {MAX_NESTING:,}, and so read as text: {_some(deep)}."
     if busy_files := [path for path, references in calls.items() if len(references) == MAX_CALLS_A_FILE]:
         yield f"Callees are those of a file's first {MAX_CALLS_A_FILE} added calls: {_some(busy_files)}."
 

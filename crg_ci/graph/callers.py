@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import partial
+from itertools import islice
 
 from crg_ci.graph.candidates import Candidates, Lead, module_word
 from crg_ci.graph.judge import Judge, Verdict
@@ -10,18 +12,27 @@ from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.definitions import enclosing_definitions
+from crg_ci.syntax.grammar import has_inline_tests
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Anonymous, Call, Link, Member, Name, Reference
-from crg_ci.syntax.project import stem_of
+from crg_ci.syntax.project import folder_of, stem_of
 from crg_ci.syntax.references import code_at, references
-from crg_ci.syntax.words import search_word, words_in
+from crg_ci.words import search_word, words_in
 
 _MAX_REEXPORT_ROUNDS = 3
+MAX_REFERENCES_A_FILE = 5000
 _MAX_HEIRS = 40
 
 
 class CallerSearch:
-    def __init__(self, resolver: Resolver, candidates: Candidates, targets: Collection[Target]) -> None:
+    def __init__(
+        self,
+        resolver: Resolver,
+        candidates: Candidates,
+        targets: Collection[Target],
+        only_tests: bool = False,
+    ) -> None:
+        self._only_tests = only_tests
         self._workspace = resolver.workspace
         self._candidates = candidates
         self._targets = targets
@@ -39,25 +50,33 @@ class CallerSearch:
         }
         self._heirs = 0
 
-    def run(self, only_tests: bool = False, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
+    def run(self, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
         """`also` are other leads to be searched for in the same pass."""
         own_words = defaultdict(set)
         for target in self._targets:
             own_words[target.path].add(search_word(target.spelled))
             self._leads.append(self._lead(target))
-        for path in sorted(own_words):
-            if source := self._workspace.source_if_any(path):
-                self._follow_links(path, source)
-        self._candidates.prepare([*self._leads, *also])
-        chosen: dict[str, set[bytes]] = dict(own_words)
+        # The targets' own files come first, as they may export them under other names to search for.
+        self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
+        self._candidates.prepare([*self._narrowed(self._leads), *also])
         for _ in range(_MAX_REEXPORT_ROUNDS):
-            leads, self._leads = self._leads, []
-            for path, words in self._candidates.choose(leads, only_tests).items():
-                chosen[path] = chosen.get(path, set()) | words
-            for path in sorted(chosen):
-                self._look_in(path, chosen[path])
-            chosen = {}
+            leads, self._leads = self._narrowed(self._leads), []
+            self._look_through(self._candidates.choose(leads))
         return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
+
+    def _is_wanted(self, path: str) -> bool:
+        return not self._only_tests or is_test_path(path) or has_inline_tests(self._workspace.language(path))
+
+    def _narrowed(self, leads: list[Lead]) -> list[Lead]:
+        return [
+            lead._replace(accepts=is_test_path) if self._only_tests or is_test_path(lead.path) else lead
+            for lead in leads
+        ]
+
+    def _look_through(self, words_by_path: dict[str, set[bytes]]) -> None:
+        paths = [path for path in sorted(words_by_path) if not words_by_path[path] <= self._looked_at[path]]
+        for path, source in self._workspace.parsed_ahead(paths):
+            self._look_in(path, source, words_by_path[path])
 
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
@@ -74,15 +93,15 @@ class CallerSearch:
             frozenset(map(search_word, hints)),
         )
 
-    def _look_in(self, path: str, words: set[bytes]) -> None:
-        source = self._workspace.source_if_any(path)
-        if source is None or words <= self._looked_at[path]:
-            return
+    def _look_in(self, path: str, source: SourceFile, words: set[bytes]) -> None:
         words = words | self._unsearched | self._follow_links(path, source)
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
         exported = {link.target for link in source.links if link.exported}
-        for reference in references(source, fresh):
+        found = list(islice(references(source, fresh), MAX_REFERENCES_A_FILE + 1))
+        if len(found) > MAX_REFERENCES_A_FILE:
+            self._candidates.crowded.add(path)
+        for reference in found[:MAX_REFERENCES_A_FILE]:
             for verdict in self._judge.reference(path, reference):
                 if verdict.dangling or reference.name not in exported:
                     self._record(path, source, reference, verdict)
@@ -121,10 +140,18 @@ class CallerSearch:
             if path not in self._default_exporters:
                 self._default_exporters.add(path)
                 self._leads.append(Lead(search_word(module_word(path, index_stems)), path))
-        elif self._judge.add_name(link.name, target) and (
-            link.exported or stem_of(path) in index_stems or target.definition.kind == "fixture"
-        ):
-            self._leads.append(Lead(search_word(link.name), path))
+        elif self._judge.add_name(link.name, target):
+            lead = Lead(search_word(link.name), path)
+            is_index = stem_of(path) in index_stems
+            if (
+                link.exported
+                or target.definition.kind == "fixture"
+                or (is_index and not _is_used(source, link.name))
+            ):
+                self._leads.append(lead)
+            elif is_index:
+                # An alias that an index file makes for its own use is not meant for those outside its folder.
+                self._leads.append(lead._replace(accepts=partial(_is_under, folder_of(path))))
 
     def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
         site = site_of(path, source, reference)._replace(
@@ -136,6 +163,15 @@ class CallerSearch:
             known.call,
         ):
             self._sites[verdict.target][path, site.row] = site
+
+
+def _is_used(source: SourceFile, name: str) -> bool:
+    is_listed = re.search(rb"[\"']%b[\"']" % re.escape(name.encode()), source.data)
+    return not is_listed and any(references(source, [search_word(name)]))
+
+
+def _is_under(folder: str, path: str) -> bool:
+    return path.startswith(folder)
 
 
 def site_of(path: str, source: SourceFile, reference: Reference) -> Site:

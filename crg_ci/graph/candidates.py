@@ -1,15 +1,16 @@
 """Chooses the files worth parsing for references, likeliest first, up to a stated cap."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from crg_ci.graph.workspace import Workspace
+from crg_ci.repo.model import Where
 from crg_ci.syntax.language import Reach
-from crg_ci.syntax.languages import family_suffixes, is_test_path
+from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import folder_of, shared_depth
-from crg_ci.syntax.words import matches_around, words_in
 from crg_ci.text import decode
+from crg_ci.words import matches_around, words_in
 
 MAX_FILES_A_NAME = 200
 MAX_FILES = 1000
@@ -25,6 +26,12 @@ class Lead(NamedTuple):
     pattern: str = "NAME"
     hints: frozenset[bytes] = frozenset()
     """Words that make a file likelier to mean this definition: its type's name, its module's."""
+    accepts: Callable[[str], bool] | None = None
+    """The only paths worth searching."""
+
+    @property
+    def where(self) -> Where:
+        return Where(family_suffixes(self.path), self.accepts)
 
 
 class Candidates:
@@ -33,34 +40,38 @@ class Candidates:
         self._parsed: set[str] = set()
         self.capped: dict[str, tuple[int, int]] = {}
         """For each busy word, how many files were chosen and how many hold it."""
+        self.crowded: set[str] = set()
+        """Files with more references than were looked at."""
 
-    def choose(self, leads: Collection[Lead], only_tests: bool = False) -> dict[str, set[bytes]]:
+    def choose(self, leads: Collection[Lead]) -> dict[str, set[bytes]]:
         """Files, with the words to look at in each."""
         self.prepare(leads)
-        groups: dict[tuple[tuple[str, ...], bytes], list[Lead]] = defaultdict(list)
+        groups: dict[tuple[bytes, Where], list[Lead]] = defaultdict(list)
         for lead in filter(_needs_search, leads):
-            groups[family_suffixes(lead.path), lead.word].append(lead)
-        holding = {key: self._holding(key, group, only_tests) for key, group in groups.items()}
+            groups[lead.word, lead.where].append(lead)
+        holding = [(self._holding(group), group) for group in groups.values()]
         chosen: dict[str, set[bytes]] = defaultdict(set)
         # Rare words go first, so that a busy one can't use up the cap.
-        for key in sorted(holding, key=lambda key: (len(holding[key]), key)):
-            for path in self._within_caps(holding[key], groups[key]):
-                chosen[path].add(key[1])
+        for paths, group in sorted(holding, key=lambda pair: (len(pair[0]), pair[1][0].word)):
+            for path in self._within_caps(paths, group):
+                chosen[path].add(group[0].word)
         return dict(sorted(chosen.items()))
 
     def prepare(self, leads: Collection[Lead]) -> None:
         """Searches for many leads at once, ahead of choosing among them."""
-        by_family = defaultdict(set)
+        words = defaultdict(set)
         for lead in filter(_needs_search, leads):
-            by_family[family_suffixes(lead.path)].add(lead.word)
-        for suffixes, words in by_family.items():
-            self._workspace.search(words, suffixes)
+            words[lead.where].add(lead.word)
+        for where in list(words):
+            # One pass over all the files answers for the tests among them too.
+            if where.accepts and Where(where.suffixes) in words:
+                words[Where(where.suffixes)] |= words.pop(where)
+        for where, wanted in words.items():
+            self._workspace.search(wanted, where)
 
-    def _holding(self, key: tuple[tuple[str, ...], bytes], leads: list[Lead], only_tests: bool) -> list[str]:
-        suffixes, word = key
-        paths = self._workspace.files_naming(word, suffixes)
-        if only_tests or all(is_test_path(lead.path) for lead in leads):
-            paths = list(filter(is_test_path, paths))
+    def _holding(self, leads: list[Lead]) -> list[str]:
+        word = leads[0].word
+        paths = self._workspace.files_naming(word, leads[0].where)
         if all(lead.reach == "folder" for lead in leads):
             folders = {folder_of(lead.path) for lead in leads}
             paths = [path for path in paths if folder_of(path) in folders]

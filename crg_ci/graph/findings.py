@@ -13,7 +13,7 @@ from crg_ci.syntax import language_for
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import FUNCTION_KINDS, Imported, Link, Member
 from crg_ci.syntax.project import folder_of, stem_of
-from crg_ci.syntax.words import search_word
+from crg_ci.words import search_word
 
 
 def gone_file_leads(gone: Iterable[str]) -> list[Lead]:
@@ -30,10 +30,10 @@ def gone_file_leads(gone: Iterable[str]) -> list[Lead]:
 def stale_imports(resolver: Resolver, candidates: Candidates, leads: list[Lead]) -> dict[str, list[Site]]:
     """By the path that is gone."""
     stale: dict[str, dict[tuple[str, int], Site]] = defaultdict(dict)
-    for path, words in candidates.choose(leads).items():
-        source = resolver.workspace.source(path)
+    words_by_path = candidates.choose(leads)
+    for path, source in resolver.workspace.parsed_ahead(words_by_path):
         for link in source.links:
-            if not link.optional and (gone := _gone_file(resolver, path, link, words)):
+            if not link.optional and (gone := _gone_file(resolver, path, link, words_by_path[path])):
                 site = site_of(path, source, reference_to(source, link))
                 stale[gone].setdefault((path, link.origin.at if link.origin else 0), site)
     return {gone: list(sites.values()) for gone, sites in stale.items()}
@@ -98,7 +98,7 @@ def indirect_tests(
         {Target(site.path, site.within): site for site in symbol.callers if site.within} for symbol in symbols
     ]
     targets = list(dict.fromkeys(target for callers in between for target in callers))
-    sites = CallerSearch(resolver, candidates, targets).run(only_tests=True) if targets else {}
+    sites = CallerSearch(resolver, candidates, targets, only_tests=True).run() if targets else {}
     return [
         tuple(
             test._replace(via=target.definition.name, confidence=min(test.confidence, caller.confidence))

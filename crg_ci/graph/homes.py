@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from crg_ci.graph.workspace import Workspace
+from crg_ci.repo.model import Where
 from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import shared_depth, stem_of
-from crg_ci.syntax.words import matches_around, search_word
+from crg_ci.words import matches_around, search_word
 
 MAX_DECLARING_FILES = 12
 
@@ -25,7 +26,7 @@ class Homes:
             for end in suffixes
             for path in workspace.project.named(stem + end)
         ]
-        searched = workspace.files_naming(search_word(name), suffixes)
+        searched = workspace.files_naming(search_word(name), Where(suffixes))
         return [*named, *(searched or (*self.linked(user), *workspace.siblings(user)))]
 
     def linked(self, user: str) -> list[str]:

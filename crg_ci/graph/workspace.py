@@ -1,16 +1,14 @@
 """The tree after the change, read and parsed only as far as questions about it go."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from crg_ci.graph.values import Module
-from crg_ci.repo.model import Blob, Change
+from crg_ci.repo.model import Blob, Change, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
+from crg_ci.syntax.cache import look_ahead
 from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import Project, folder_of
-from crg_ci.syntax.words import words_in
-from crg_ci.text import decode
 
 
 class Workspace:
@@ -25,7 +23,7 @@ class Workspace:
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
         self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
         self._modules: dict[tuple[str, str, str], Module | None] = {}
-        self._naming: dict[tuple[tuple[str, ...], bytes], list[str]] = {}
+        self._naming: dict[tuple[Where, bytes], list[str]] = {}
 
     def source(self, path: str) -> SourceFile:
         """Of a path that is known to be a readable source file."""
@@ -55,22 +53,30 @@ class Workspace:
         blob = self._blobs[path]
         return blob.data if blob else None
 
-    def search(self, words: Collection[bytes], suffixes: tuple[str, ...]) -> None:
+    def search(self, words: Set[bytes], where: Where) -> None:
         """Finds the files that hold each word, in one pass."""
-        new = {word for word in words if (suffixes, word) not in self._naming}
-        if not new:
-            return
-        found = defaultdict(list)
-        paths = self._snapshot.files_naming([decode(word) for word in new], suffixes)
-        self.load(paths)
-        for path in paths:
-            for word in words_in(self.data(path) or b"", new):
-                found[word].append(path)
-        self._naming.update({(suffixes, word): found[word] for word in new})
+        everywhere = Where(where.suffixes)
+        new = {
+            word
+            for word in words
+            if (where, word) not in self._naming and (everywhere, word) not in self._naming
+        }
+        self._naming.update({(where, word): [] for word in new})
+        for path, blob, found in self._snapshot.search(new, where):
+            self._blobs[path] = blob
+            for word in found:
+                self._naming[where, word].append(path)
 
-    def files_naming(self, word: bytes, suffixes: tuple[str, ...]) -> list[str]:
+    def files_naming(self, word: bytes, where: Where) -> list[str]:
         """As far as earlier searches tell."""
-        return self._naming.get((suffixes, word), [])
+        if (where, word) in self._naming:
+            return self._naming[where, word]
+        return list(filter(where.accepts, self._naming.get((Where(where.suffixes), word), ())))
+
+    def parsed_ahead(self, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
+        """The readable ones among the paths, with the next few being parsed meanwhile."""
+        sources = ((path, source) for path in paths if (source := self.source_if_any(path)))
+        return look_ahead(sources, lambda pair: [pair[1]])
 
     def locate(self, module: str, importer: str) -> Module | None:
         """None for a module from outside the repository."""

@@ -8,6 +8,7 @@ from crg_ci.report import Counts, Report, Savings, Verification
 from crg_ci.text import plural
 
 _FILES = 5
+_FINDING_PATH = 120
 _FINDINGS = 3
 _SKIPS = 3
 _WARNINGS = 3
@@ -129,7 +130,9 @@ def _findings(page: Page, report: Report) -> None:
     findings = wording.breakage_first(report)
     for finding in findings[:_FINDINGS]:
         label = Span(f"{finding.kind} ", "bold red" if finding.is_breakage else "yellow")
-        page.paragraph(label, f"{finding.path}:{finding.line}: {finding.message}")
+        page.paragraph(
+            label, f"{page.shorten(finding.path, _FINDING_PATH)}:{finding.line}: {finding.message}"
+        )
     _more(page, len(findings) - _FINDINGS, "finding")
 
 

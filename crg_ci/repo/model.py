@@ -1,6 +1,6 @@
 """A change, and the trees on either side of it, as the other layers see them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from typing import NamedTuple, Protocol
 
 from crg_ci.report import ChangeInfo, FileStatus, SkippedFile
@@ -44,6 +44,18 @@ class FileChange(NamedTuple):
     """The old and the new mode, where they differ."""
 
 
+class Where(NamedTuple):
+    suffixes: tuple[str, ...]
+    """In lower case; they match in any."""
+    accepts: Callable[[str], bool] | None = None
+
+
+class Hit(NamedTuple):
+    path: str
+    blob: Blob
+    words: set[bytes]
+
+
 class Snapshot(Protocol):
     """One tree, the index or the work tree. Skipped files are never read or found."""
 
@@ -56,8 +68,8 @@ class Snapshot(Protocol):
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, Blob]]:
         """Like `read`, streamed in the order given, leaving out what `read` would answer None for."""
 
-    def files_naming(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
-        """Sorted paths that end in one of the suffixes (any letter case) and hold one of the words, whole."""
+    def search(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
+        """In git's order, the files that hold one of the words, whole. See crg_ci.words for what one is."""
 
     def warnings(self) -> list[str]:
         """What could not be searched so far, such as blobs that a partial clone lacks."""

@@ -1,16 +1,19 @@
 """A snapshot is a tree with some files replaced. The index and the work tree are HEAD's, with their edits."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from itertools import accumulate
 
 from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
-from crg_ci.repo.model import Blob
-from crg_ci.repo.output import Delta, Entry, encode_path
-from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, Words, grep
+from crg_ci.repo.model import Blob, Hit, Where
+from crg_ci.repo.output import Delta, Entry, decode_path, encode_path
+from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, grep
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
+from crg_ci.words import words_in
 
 
 class TreeSnapshot:
@@ -26,7 +29,8 @@ class TreeSnapshot:
         self._trees, self._store, self._rules = trees, trees.store, rules
         self._tree, self._edits, self._changed = tree, edits, changed
         self._missing: set[str] = set()
-        self._greppable: dict[tuple[str, ...], dict[str, int]] = {}
+        self._greppable: dict[tuple[str, ...], dict[str, tuple[str, int]]] = {}
+        self._by_suffixes: dict[tuple[str, ...], list[str]] = {}
         self.withheld: set[str] = set()
         """Paths that the change skips, perhaps for a reason that only its other side shows."""
 
@@ -58,22 +62,19 @@ class TreeSnapshot:
             if not self._rules.by_content(entry.path, data):
                 yield entry.path, Blob(entry.oid, data)
 
-    def files_naming(self, words: Collection[str], suffixes: Collection[str]) -> list[str]:
-        wanted, endings = set(filter(None, words)), tuple(sorted(suffix.lower() for suffix in suffixes))
-        if not wanted or not endings:
-            return []
-        paths = [path for path in self._listing if path.lower().endswith(endings)]
-        if len(wanted) <= GREP_WORDS and self._is_worth_grepping(endings):
-            hits = grep(self._store.git, self._tree, wanted, endings)
+    def search(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
+        if not words:
+            return
+        paths = list(filter(where.accepts, self._paths_ending(where.suffixes)))
+        if len(words) <= GREP_WORDS and self._is_worth_grepping(paths, where.suffixes):
+            hits = grep(self._store.git, self._tree, sorted(map(decode_path, words)), where.suffixes)
             if hits is not None:
                 hits.update(delta.path for delta in self._edits)
                 paths = [path for path in paths if path in hits]
-        matcher = Words(wanted)
-        return sorted(
-            entry.path
-            for entry, data in self._store.read_files(self._worth_loading(paths))
-            if matcher.found_in(data) and not self._rules.by_content(entry.path, data)
-        )
+        for entry, data in self._store.read_files(self._worth_loading(paths)):
+            found = words_in(data.removeprefix(BOM_UTF8), words)
+            if found and not self._rules.by_content(entry.path, data):
+                yield Hit(entry.path, Blob(entry.oid, data), found)
 
     def warnings(self) -> list[str]:
         if not self._missing:
@@ -100,18 +101,31 @@ class TreeSnapshot:
             if entry.oid in sizes and not self._rules.by_size(entry.path, sizes[entry.oid])
         ]
 
-    def _is_worth_grepping(self, endings: tuple[str, ...]) -> bool:
-        if endings not in self._greppable:
-            self._greppable[endings] = self._sizes_if_greppable(endings)
-        sizes, recent = self._greppable[endings], self._store.recent
-        return sum(size for oid, size in sizes.items() if oid not in recent) > GREP_BYTES
+    def _paths_ending(self, suffixes: tuple[str, ...]) -> list[str]:
+        if suffixes not in self._by_suffixes:
+            self._by_suffixes[suffixes] = [path for path in self._listing if path.lower().endswith(suffixes)]
+        return self._by_suffixes[suffixes]
 
-    def _sizes_if_greppable(self, endings: tuple[str, ...]) -> dict[str, int]:
-        """git grep loads every blob that it is given, however large, and stumbles on a missing one."""
+    def _is_worth_grepping(self, paths: list[str], suffixes: tuple[str, ...]) -> bool:
+        if not paths:
+            return False
+        if suffixes not in self._greppable:
+            self._greppable[suffixes] = self._sizes_if_greppable(suffixes)
+        sizes, recent = self._greppable[suffixes], self._store.recent
+        unread = (sizes[path][1] for path in paths if path in sizes and sizes[path][0] not in recent)
+        return any(total > GREP_BYTES for total in accumulate(unread))
+
+    def _sizes_if_greppable(self, suffixes: tuple[str, ...]) -> dict[str, tuple[str, int]]:
+        """Ids and sizes by path. git grep loads every blob, however large, and stumbles on a missing one."""
         listing = self._trees.listing(self._tree)
-        entries = [Entry.from_row(row) for path, row in listing.items() if path.lower().endswith(endings)]
+        paths = {
+            *self._paths_ending(suffixes),
+            *(d.path for d in self._edits if d.path.lower().endswith(suffixes)),
+        }
+        entries = [Entry.from_row(listing[path]) for path in paths if path in listing]
         if any(not entry.is_regular and not self._rules.by_path(entry) for entry in entries):
             return {}  # It passes over links, even those that `include` names.
         sizes = self._store.sizes(entries)
-        fit = all(entry.oid in sizes and sizes[entry.oid] <= limits.FILE_BYTES for entry in entries)
-        return sizes if fit else {}
+        if any(sizes.get(entry.oid, limits.FILE_BYTES + 1) > limits.FILE_BYTES for entry in entries):
+            return {}
+        return {entry.path: (entry.oid, sizes[entry.oid]) for entry in entries}

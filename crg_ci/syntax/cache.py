@@ -1,13 +1,18 @@
 """Parsed files by blob id."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from crg_ci.repo.model import Blob
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.source import SourceFile
 
 # A tree takes some forty times the memory of its source.
-_MAX_SOURCE_BYTES = 1_800_000
+_MAX_SOURCE_BYTES = 1_200_000
+_FILES_AHEAD = 4
+
+T = TypeVar("T")
 
 
 class ParseCache:
@@ -27,3 +32,15 @@ class ParseCache:
         while self._size > _MAX_SOURCE_BYTES and len(self._files) > 2:
             self._size -= len(self._files.popitem(last=False)[1].data)
         return source
+
+
+def look_ahead(items: Iterable[T], sources: Callable[[T], Iterable[SourceFile]]) -> Iterator[T]:
+    """The items, each after the sources of the next few have begun parsing on other cores."""
+    waiting: deque[T] = deque()
+    for item in items:
+        for source in sources(item):
+            source.parsing.start()
+        waiting.append(item)
+        if len(waiting) > _FILES_AHEAD:
+            yield waiting.popleft()
+    yield from waiting

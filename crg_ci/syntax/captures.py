@@ -25,9 +25,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node
 
 from crg_ci.syntax.model import FILE_SCOPE, FUNCTION_KINDS, MEMBER_HOLDERS, Scope
+
+Match = tuple[int, dict[str, list[Node]]]
 
 _SCOPE_KINDS = FUNCTION_KINDS | MEMBER_HOLDERS
 
@@ -44,7 +46,7 @@ class Declaration(NamedTuple):
 
 
 class Captures:
-    def __init__(self, query: Query, root: Node, data: bytes) -> None:
+    def __init__(self, matches: list[Match], data: bytes) -> None:
         self.declarations: dict[int, Declaration] = {}
         """By the offset of the name."""
         self.offsets_by_name: dict[bytes, list[int]] = defaultdict(list)
@@ -55,7 +57,7 @@ class Captures:
         """The declaration that opens a scope, by the scope's number."""
         self.opened: dict[int, int] = {}
         """The scope that a declaration opens, by the offset of its name."""
-        self._sort(QueryCursor(query).matches(root), data)
+        self._sort(matches, data)
         self._nest()
         self._starts = [scope.start for scope in self.scopes]
 
@@ -65,7 +67,7 @@ class Captures:
             scope = self.scopes[scope.parent]
         return scope
 
-    def _sort(self, matches: list[tuple[int, dict[str, list[Node]]]], data: bytes) -> None:
+    def _sort(self, matches: list[Match], data: bytes) -> None:
         kinds: dict[int, tuple[str, str]] = {}
         for pattern, parts in sorted(matches, key=lambda match: match[0]):
             if "name" not in parts:

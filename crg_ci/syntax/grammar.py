@@ -6,6 +6,8 @@ from functools import cache
 
 import tree_sitter
 
+from crg_ci.syntax.language import Language
+
 _QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 
 
@@ -22,3 +24,8 @@ def load_query(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
         with open(os.path.join(_QUERY_FOLDER, name), encoding="utf-8") as file:
             patterns.append(file.read())
     return tree_sitter.Query(load_grammar(grammar), "\n".join(patterns))
+
+
+def has_inline_tests(language: Language) -> bool:
+    query = load_query(language.grammar, language.queries)
+    return any(query.capture_name(index) == "test" for index in range(query.capture_count))

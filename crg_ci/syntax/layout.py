@@ -11,8 +11,8 @@ from crg_ci.syntax.comments import comment_at, comments_in, cut, is_comment, wit
 from crg_ci.syntax.definitions import definitions, rows_of
 from crg_ci.syntax.model import FUNCTION_KINDS, NAMELESS_HOLDERS
 from crg_ci.syntax.source import BRANCH, SourceFile
-from crg_ci.syntax.words import all_words
 from crg_ci.text import decode
+from crg_ci.words import all_words
 
 _HAS_WORD = re.compile(rb"\w")
 

@@ -10,8 +10,8 @@ from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.definitions import one_line
 from crg_ci.syntax.model import Builtin, Call, Either, Expr, Generic, Member, Name, Reference
 from crg_ci.syntax.source import SourceFile
-from crg_ci.syntax.words import WORD, search_word, word_offsets
 from crg_ci.text import decode
+from crg_ci.words import WORD, search_word, word_offsets
 
 _MAX_WRAPPING = 6
 _MAX_LEAD_IN = 100

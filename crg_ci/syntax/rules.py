@@ -43,8 +43,15 @@ def part(node: Node | None, which: Part) -> Node | None:
         return None
     if isinstance(which, str):
         return node.child_by_field_name(which)
-    named = children(node)
-    return named[which] if -len(named) <= which < len(named) else None
+    count = node.named_child_count
+    passed = 0
+    for index in range(count) if which >= 0 else range(count - 1, -1, -1):
+        child = node.named_child(index)
+        if child and not child.is_extra:
+            if passed == (which if which >= 0 else -which - 1):
+                return child
+            passed += 1
+    return None
 
 
 def member_of(receiver: Expr, name: Node | None) -> Expr:

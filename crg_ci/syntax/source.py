@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from crg_ci.syntax.captures import Captures, Declaration
-from crg_ci.syntax.grammar import load_grammar, load_query
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.model import (
     FILE_SCOPE,
@@ -27,10 +26,10 @@ from crg_ci.syntax.model import (
     Super,
     This,
 )
+from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import children, text
 
 MAX_EXPRESSION_DEPTH = 24
-MAX_NESTING = 200
 
 # Grammars name their branching constructs alike.
 BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
@@ -46,12 +45,20 @@ class SourceFile:
         self._bindings: dict[str, list[Binding]] = {}
 
     @cached_property
+    def parsing(self) -> Parsing:
+        return Parsing(self.language, self.data)
+
+    @cached_property
     def root(self) -> Node:
-        return Parser(load_grammar(self.language.grammar)).parse(self.data).root_node
+        return self.parsing.result().root
 
     @cached_property
     def captures(self) -> Captures:
-        return Captures(load_query(self.language.grammar, self.language.queries), self.root, self.data)
+        return Captures(self.parsing.result().matches, self.data)
+
+    @property
+    def is_too_deep(self) -> bool:
+        return self.parsing.result().is_too_deep
 
     @property
     def has_errors(self) -> bool:
@@ -71,10 +78,10 @@ class SourceFile:
         return Super(node.start_byte) if name in language.super_names else Name(name, node.start_byte)
 
     def nodes_around(self, at: int) -> list[Node]:
-        """The nodes that hold an offset, outermost first, down to the nesting limit."""
+        """The nodes that hold an offset, outermost first."""
         nodes = [self.root]
         leaf = self.root.descendant_for_byte_range(at, at + 1)
-        while leaf and nodes[-1] != leaf and len(nodes) < MAX_NESTING:
+        while leaf and nodes[-1] != leaf:
             child = nodes[-1].child_with_descendant(leaf)
             if child is None:
                 break

@@ -6,6 +6,7 @@ import os
 import subprocess
 
 from crg_ci.repo import Repository, Selection
+from crg_ci.repo.model import Where
 from tests.helpers import GitRepo
 
 HOSTILE_CONFIG = {
@@ -110,3 +111,7 @@ def fingerprint(folder):
         link = os.readlink(path) if path.is_symlink() else None
         found[path] = (path.lstat().st_mode, link, hashlib.sha256(content).hexdigest())
     return found
+
+
+def files_naming(snapshot, words, suffixes):
+    return [hit.path for hit in snapshot.search({word.encode() for word in words}, Where(tuple(suffixes)))]

@@ -3,7 +3,7 @@ import pytest
 from crg_ci.errors import UsageError
 from crg_ci.repo import limits
 from crg_ci.repo.store import ObjectStore
-from tests.repo.reading import git_diff, numbered, opened, patch, paths, read
+from tests.repo.reading import files_naming, git_diff, numbered, opened, patch, paths, read
 
 KEY_HEADER = "-----BEGIN RSA " + "PRIVATE KEY-----"
 KEY_BODY = "QUJD" * 16
@@ -106,9 +106,9 @@ def test_skipped_files_are_never_neighbours(everything, spare_words, monkeypatch
     with opened(everything, exclude=["docs/"]) as change:
         for snapshot in (change.before, change.after):
             assert [path for path, _ in snapshot.read_many(snapshot.paths())] == sorted(MEASURED)
-            assert snapshot.files_naming(words, [""]) == snapshot.files_naming(words, [".py", ".js"]) == []
+            assert files_naming(snapshot, words, [""]) == files_naming(snapshot, words, [".py", ".js"]) == []
     with opened(everything, include=["third/", "link.py"]) as change:
-        assert change.after.files_naming(words, [".py"]) == ["link.py", "third/lib.py"]
+        assert files_naming(change.after, words, [".py"]) == ["link.py", "third/lib.py"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_a_huge_blob_is_neither_loaded_nor_diffed(repo, monkeypatch):
     for name in ("read_files", "write_tree"):
         monkeypatch.setattr(ObjectStore, name, spying_on(getattr(ObjectStore, name)))
     with opened(repo) as change:
-        assert change.after.files_naming(["needle"], [".py"]) == ["small.py"]
+        assert files_naming(change.after, ["needle"], [".py"]) == ["small.py"]
     assert touched == {"gone.py", "small.py"}
 
 

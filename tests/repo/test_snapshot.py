@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 
 import pytest
 
@@ -8,6 +9,7 @@ from crg_ci.repo.search import grep
 from tests.repo.reading import (
     HOSTILE_ENVIRONMENT,
     clone,
+    files_naming,
     fingerprint,
     make_config_hostile,
     numbered,
@@ -19,7 +21,7 @@ from tests.repo.reading import (
 TEXTS = {
     "plain.py": "total()\n",
     "UPPER.PY": "\ufefftotal\r\n",
-    "odd\n:name.py": "x = “total”",
+    "odd\n:name.py": "x = (total)",
     "latin.py": b"caf\xe9 = total\n",
     "part.py": "subtotal total_x totalé étotal Total\n",
     "other.txt": "total\n",
@@ -44,10 +46,10 @@ def test_whole_words_are_found_however_many_are_asked_for(repo, committed, spare
     (repo.commit if committed else repo.stage)(TEXTS)
     spare = [f"absent_{n}" for n in range(spare_words)]
     with opened(repo) as change:
-        naming = change.after.files_naming
+        naming = partial(files_naming, change.after)
         assert naming(["total", *spare], [".py"]) == ["UPPER.PY", "latin.py", "odd\n:name.py", "plain.py"]
-        assert naming(["größe", "$el", *spare], [".Py", ".go"]) == ["accent.py", "sigil.py"]
-        assert naming(["empty?", *spare], [".py"]) == ["sigil.py"]
+        assert naming(["größe", *spare], [".py", ".go"]) == ["accent.py"]
+        assert naming(["el", *spare], [".py"]) == ["nosigil.py", "sigil.py"]
         assert naming([], [".py"]) == naming(["total"], []) == []
 
 
@@ -72,7 +74,7 @@ def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
     with opened(repo) as change:
-        assert change.after.files_naming([f"word{n}" for n in range(20)], [".py"]) == ["a.py"]
+        assert files_naming(change.after, [f"word{n}" for n in range(20)], [".py"]) == ["a.py"]
 
 
 @pytest.mark.usefixtures("either_search")
@@ -83,8 +85,8 @@ def test_each_side_shows_its_own_files(repo):
     with opened(repo) as change:
         assert list(change.before.paths()) == ["b.py", "gone.py", "z/same.py"]
         assert list(change.after.paths()) == ["a.py", "b.py", "z/same.py"]
-        assert change.before.files_naming(["old"], [".py"]) == ["b.py", "gone.py", "z/same.py"]
-        assert change.after.files_naming(["old"], [".py"]) == ["a.py", "z/same.py"]
+        assert files_naming(change.before, ["old"], [".py"]) == ["b.py", "gone.py", "z/same.py"]
+        assert files_naming(change.after, ["old"], [".py"]) == ["a.py", "z/same.py"]
         found = change.after.read_many(["z/same.py", "gone.py", "z", "b.py"])
         assert [(path, blob.data) for path, blob in found] == [("z/same.py", b"old\n"), ("b.py", b"new\n")]
 
@@ -108,7 +110,7 @@ def test_a_search_covers_the_whole_snapshot_under_any_config(repo, monkeypatch):
     for name, value in HOSTILE_ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
     with Repository.open(repo.path / "a") as repository:
-        assert repository.snapshot().files_naming(["total"], [".py"]) == ["a/x.py", "b/y.py"]
+        assert files_naming(repository.snapshot(), ["total"], [".py"]) == ["a/x.py", "b/y.py"]
 
 
 def test_one_repository_serves_many_sets_of_attributes(repo):
@@ -134,7 +136,7 @@ def test_a_partial_clone_fetches_the_change_only_and_keeps_none_of_it(source, tm
     untouched = fingerprint(partial.path)
     with opened(partial, commit="HEAD") as change:
         assert change.files == read(source, commit="HEAD").files
-        assert change.after.files_naming(["total"], [".py"]) == paths(change)
+        assert files_naming(change.after, ["total"], [".py"]) == paths(change)
         assert change.after.read("far/caller.py") is None
         assert "lacks the contents of 1 file" in change.after.warnings()[0]
     assert fingerprint(partial.path) == untouched

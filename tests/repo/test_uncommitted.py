@@ -3,7 +3,17 @@ import os
 import pytest
 
 from crg_ci.repo import limits
-from tests.repo.reading import conflict, fingerprint, git_diff, numbered, opened, patch, paths, read
+from tests.repo.reading import (
+    conflict,
+    files_naming,
+    fingerprint,
+    git_diff,
+    numbered,
+    opened,
+    patch,
+    paths,
+    read,
+)
 
 
 def test_the_work_tree_is_read_as_commit_a_would_take_it_and_nothing_is_written(repo):
@@ -19,7 +29,7 @@ def test_the_work_tree_is_read_as_commit_a_would_take_it_and_nothing_is_written(
     os.utime(repo.path / "touched", (1, 1))
     untouched = fingerprint(repo.path)
     with opened(repo, worktree=True) as change:
-        assert change.after.files_naming(["fresh"], [""]) == ["edited", "promised"]
+        assert files_naming(change.after, ["fresh"], [""]) == ["edited", "promised"]
     assert fingerprint(repo.path) == untouched
     assert paths(change) == ["added", "dir", "edited", "gone", "promised", "staged"]
     assert patch(change) == git_diff(repo, "HEAD")

@@ -90,3 +90,16 @@ def test_too_many_bytes_are_refused_by_the_limits_name(shop):
     done = run_capped(shop)
     assert (done.returncode, done.stdout) == (2, "")
     assert f"limit of {limits.CHANGE_BYTES // limits.MIB} MiB" in done.stderr
+
+
+def test_deeply_nested_definitions_are_measured_whole(shop):
+    shop.stage({"deep.js": "function f() {\n" * 5000 + "innermost" + "}\n" * 5000})
+    done = run_capped(shop, "context")
+    assert done.returncode == 0, done.stderr
+    assert "innermost" in done.stdout
+    assert "Nested deeper than the limit of 1,000" in done.stdout
+
+
+def test_long_paths_in_findings_leave_the_table_short(shop):
+    stage_copies(shop, "def f():\n    pass\n", [f"{'folder/' * 100}{n}.py" for n in range(30)])
+    assert len(run_capped(shop).stdout.splitlines()) < 40

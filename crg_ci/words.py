@@ -22,7 +22,7 @@ def all_words(data: bytes) -> list[bytes]:
 
 def words_in(data: bytes, words: Collection[bytes]) -> set[bytes]:
     if len(words) > _FEW_WORDS:
-        return {word for word in set(all_words(data)) if word in words}
+        return set(filter(words.__contains__, all_words(data)))
     return {word for word in words if next(_offsets_of(data, word), None) is not None}
 
 
