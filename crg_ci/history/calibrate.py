@@ -126,12 +126,12 @@ def _judges_most(reports: Sequence[Report], options: Options) -> bool:
 
 def _as_report(row: Row) -> Report:
     """All that the gate reads is right; the new files stand as one, and so do the others."""
+    existing = row.existing_tokens if row.added_files else row.tokens
     files = []
     if row.added_files:
-        files.append(FileReport("", None, "added", None, "text", row.added_tokens))
-    if row.added_files != row.changed_files or not files:
-        rest = Counts(*map(sub, row.tokens, row.added_tokens))
-        files.append(FileReport("", None, "modified", None, "text", rest))
+        files.append(FileReport("", None, "added", None, "text", Counts(*map(sub, row.tokens, existing))))
+    if any(existing) or not files:
+        files.append(FileReport("", None, "modified", None, "text", existing))
     return Report(
         schema=SCHEMA,
         status="measured",

@@ -64,7 +64,7 @@ def _measure(tasks: Sequence[Task], jobs: int, debug: bool) -> Generator[tuple[i
                 if run or runs:
                     assign(Worker(debug) if worker.connection.closed else worker, run or runs.popleft())
                 else:
-                    worker.stop(at_once=False)
+                    worker.stop()
     finally:
         for worker in busy:
-            worker.stop(at_once=True)
+            worker.stop()

@@ -26,10 +26,11 @@ class Row(NamedTuple):
     tokenizer: str = ""
     detail: str = ""
     added_files: int | None = None
-    """The new files, and their part of each count. From here on, None is a column that a CSV lacked."""
-    added_naive_tokens: int | None = None
-    added_standard_tokens: int | None = None
-    added_graph_tokens: int | None = None
+    """From here on, None stands for a column that a CSV lacked."""
+    existing_naive_tokens: int | None = None
+    """Each count summed over the files that aren't new."""
+    existing_standard_tokens: int | None = None
+    existing_graph_tokens: int | None = None
     breakages: int | None = None
     warnings: int | None = None
 
@@ -38,9 +39,11 @@ class Row(NamedTuple):
         return Counts(self.naive_tokens, self.standard_tokens, self.graph_tokens)
 
     @property
-    def added_tokens(self) -> Counts:
+    def existing_tokens(self) -> Counts:
         return Counts(
-            self.added_naive_tokens or 0, self.added_standard_tokens or 0, self.added_graph_tokens or 0
+            self.existing_naive_tokens or 0,
+            self.existing_standard_tokens or 0,
+            self.existing_graph_tokens or 0,
         )
 
     def saving(self, baseline: Baseline) -> Saving:
@@ -51,7 +54,7 @@ class Row(NamedTuple):
         return self._replace(naive_to_graph_ratio=naive, standard_to_graph_ratio=diff)
 
     def with_report(self, report: Report) -> "Row":
-        added = [file.tokens for file in report.files if file.status == "added"]
+        existing = [file.tokens for file in report.files if file.status != "added"]
         return self._replace(
             status="ok" if report.status == "measured" else "empty",
             changed_files=len(report.files),
@@ -60,10 +63,10 @@ class Row(NamedTuple):
             graph_tokens=report.tokens.graph,
             tokenizer=report.tokenizer.name,
             detail=report.context.detail,
-            added_files=len(added),
-            added_naive_tokens=sum(tokens.naive for tokens in added),
-            added_standard_tokens=sum(tokens.diff for tokens in added),
-            added_graph_tokens=sum(tokens.graph for tokens in added),
+            added_files=len(report.files) - len(existing),
+            existing_naive_tokens=sum(tokens.naive for tokens in existing),
+            existing_standard_tokens=sum(tokens.diff for tokens in existing),
+            existing_graph_tokens=sum(tokens.graph for tokens in existing),
             breakages=sum(finding.is_breakage for finding in report.findings),
             warnings=len(report.warnings),
         ).with_ratios()

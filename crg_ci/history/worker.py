@@ -17,7 +17,7 @@ from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository, Selection
 
-_SECONDS_TO_STOP = 3
+_SECONDS_TO_STOP = 1
 
 
 class Source(NamedTuple):
@@ -56,12 +56,12 @@ class Worker:
             return self._task.row.with_error(cause)
         return row
 
-    def stop(self, *, at_once: bool) -> None:
+    def stop(self) -> None:
+        """Gently first: a signal that met the worker while it was tidying up would leave files behind."""
         self.connection.close()
-        if at_once:
-            self._process.terminate()
-        self._process.join(_SECONDS_TO_STOP)
-        self._process.kill()
+        for insist in (self._process.terminate, self._process.kill):
+            self._process.join(_SECONDS_TO_STOP)
+            insist()
 
 
 @contextmanager

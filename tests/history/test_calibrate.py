@@ -10,7 +10,7 @@ from tests.history.samples import row
 
 # One commit for each saving from 1% to 100%.
 SPREAD = [row(1000, 1000 - 10 * percent, diff=2000) for percent in range(1, 101)]
-NEW_FILE = row(500, 520, added_files=1, added_naive_tokens=500, added_graph_tokens=520)
+NEW_FILE = row(500, 520, added_files=1)
 
 
 def test_the_ladder_fails_commits_under_each_threshold():

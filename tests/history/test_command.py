@@ -61,7 +61,8 @@ def test_calibration_from_a_csv_agrees_with_the_gate(shop, shop_csv, tmp_path, c
     commits = [row["commit"] for row in read_csv(shop_csv) if row["status"] == "ok"]
     verdicts = [crg_ci.analyze(shop.path, commit=commit, **options).gate.status for commit in commits]
     assert "failed" in verdicts
-    assert all(trial[verdict] == verdicts.count(verdict) for verdict in ("passed", "failed", "skipped"))
+    kinds = ("passed", "failed", "skipped")
+    assert [trial[kind] for kind in kinds] == [verdicts.count(kind) for kind in kinds]
 
 
 def test_a_csv_gives_the_summary_of_the_run_that_wrote_it(shop, shop_csv, tmp_path):

@@ -85,7 +85,7 @@ def test_a_doubtful_file_is_refused_by_line_and_value(tmp_path, text, message):
 def test_rows_come_back_as_they_were_written(tmp_path):
     date = datetime(2024, 2, 1, 9, 30, tzinfo=UTC)
     rows = [
-        row(9000, 600, date=date, tokenizer="approx", added_files=1, added_naive_tokens=40, breakages=0),
+        row(9000, 600, date=date, tokenizer="approx", added_files=1, existing_naive_tokens=40, breakages=0),
         Row("shop", "a1", "Lock", status="empty"),
         ROWS[1],
     ]
