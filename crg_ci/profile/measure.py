@@ -2,10 +2,10 @@
 
 import codecs
 import heapq
+import re
 import string
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from crg_ci.profile.model import Density, Identifier
@@ -15,23 +15,8 @@ from crg_ci.tokens.savings import saving, window_fit
 
 _WHITESPACE = string.whitespace.encode()
 _PUNCTUATION = string.punctuation.replace("_", "").encode()
-_FORMATS = {
-    ".css": "css",
-    ".csv": "csv",
-    ".html": "html",
-    ".ipynb": "notebook",
-    ".json": "json",
-    ".md": "markdown",
-    ".mdx": "markdown",
-    ".rst": "rst",
-    ".sql": "sql",
-    ".svg": "svg",
-    ".toml": "toml",
-    ".txt": "text",
-    ".xml": "xml",
-    ".yaml": "yaml",
-    ".yml": "yaml",
-}
+_SUFFIX = re.compile(r"[^/]\.([a-z][a-z0-9]{0,9})\Z")
+_FORMATS = {"md": "markdown", "txt": "text", "yml": "yaml"}
 
 
 class Sums(NamedTuple):
@@ -78,7 +63,7 @@ class Meter:
         )
         language = language_for(path)
         if language is None:
-            return Measured(path, _FORMATS.get(PurePosixPath(path).suffix.lower(), "other"), sums, {}, {})
+            return Measured(path, _format_of(path), sums, {}, {})
         source = SourceFile(language, data)
         layout = Layout(source)
         sums = sums._replace(
@@ -89,6 +74,12 @@ class Meter:
         )
         uses = layout.identifiers()
         return Measured(path, language.name, sums, uses, {name: self._count_name(name) for name in uses})
+
+
+def _format_of(path: str) -> str:
+    """What a file with no grammar is grouped under."""
+    suffix = _SUFFIX.search(path.lower())
+    return _FORMATS.get(suffix[1], suffix[1]) if suffix else "other"
 
 
 def add_up(parts: Iterable[Sums]) -> Sums:

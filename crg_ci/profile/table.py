@@ -8,6 +8,7 @@ from crg_ci.render.layout import Line, Page, Span, room_beside
 from crg_ci.report import Saving
 from crg_ci.text import plural
 
+_MOST_LANGUAGES = 12
 _FIT_STYLES = {"low": "green", "medium": "yellow", "high": "red"}
 
 
@@ -37,7 +38,11 @@ def _headline(page: Page, profile: Profile) -> None:
 
 
 def _groups(profile: Profile) -> list[tuple[str, Group]]:
-    return [*profile.languages.items(), *([("all", profile.total)] if len(profile.languages) > 1 else [])]
+    groups = list(profile.languages.items())
+    if len(groups) == 1:
+        return groups
+    total = "all" if len(groups) <= _MOST_LANGUAGES else f"all {len(groups):,}"
+    return [*groups[:_MOST_LANGUAGES], (total, profile.total)]
 
 
 def _languages(page: Page, profile: Profile) -> None:

@@ -6,7 +6,8 @@ encoding is put together here from its two parts: a vocabulary, and the pattern 
 
 from binascii import a2b_base64
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from io import BytesIO
 
 import tiktoken
 
@@ -53,8 +54,9 @@ _BLANK_RUN = 2**17
 def load_encoding(name: str, vocabulary_dir: str | None) -> Callable[[str], int]:
     """A count by the encoding, or the model, of this name."""
     vocabulary, words = ENCODINGS[_encoding_name(name)]
-    encoding = _build(vocabulary.name, words, read_vocabulary(vocabulary, vocabulary_dir))
-    return lambda text: sum(len(encoding.encode_ordinary(part)) for part in _cut_blank_runs(text))
+    # Read now, so that a missing vocabulary shows at once. Building it is costly, and waits for a count.
+    encoding = cache(partial(_build, vocabulary.name, words, read_vocabulary(vocabulary, vocabulary_dir)))
+    return lambda text: sum(len(encoding().encode_ordinary(part)) for part in _cut_blank_runs(text))
 
 
 def _encoding_name(name: str) -> str:
@@ -87,8 +89,7 @@ def _unknown(name: str) -> TokenizerError:
 
 @lru_cache(maxsize=2)
 def _build(name: str, words: str, vocabulary: bytes) -> tiktoken.Encoding:
-    fields = vocabulary.split()
-    ranks = dict(zip(map(a2b_base64, fields[::2]), map(int, fields[1::2]), strict=True))
+    ranks = {a2b_base64(token): int(rank) for token, rank in map(bytes.split, BytesIO(vocabulary))}
     return tiktoken.Encoding(name, pat_str=words, mergeable_ranks=ranks, special_tokens={})
 
 

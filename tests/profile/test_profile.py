@@ -107,6 +107,23 @@ def test_languages_and_files_add_up_to_the_total(shop):
     assert (total["files"], result["skipped"]) == (3, ["uv.lock"])
 
 
+def test_files_with_no_grammar_are_grouped_by_extension(repo):
+    names = [
+        "a.DART",
+        "b.yml",
+        "c.yaml",
+        "Makefile",
+        "d/.keep",
+        "e.d/f",
+        "g.[b]",
+        *(f"h.x{n}" for n in range(12)),
+    ]
+    repo.commit(dict.fromkeys(names, "text\n"))
+    files = {group["language"]: group["files"] for group in profile(repo)["languages"]}
+    assert (files["dart"], files["yaml"], files["other"]) == (1, 2, 4)
+    assert "\nall 15 " in repo.crg("profile").stdout
+
+
 def test_largest_files_with_their_risk(shop):
     result = profile(shop, "--tokenizer", "chars4", "--window", 40, "--top", 2)
     assert result["total"]["largest_files"] == [
