@@ -10,6 +10,11 @@ from crg_ci.syntax.model import Definition, Imported, Link
 from crg_ci.syntax.rules import part, text, words
 
 _HEADER = re.compile(r"\.h\w*$", re.IGNORECASE)
+_STANDARD_HEADER = re.compile(
+    r"\w+|sys/.*|"
+    r"(?:std\w+|assert|ctype|errno|fcntl|float|inttypes|limits|math|signal|strings?|time|unistd)\.h"
+)
+_STATIC_OR_MACRO = re.compile(r"#|(?:template ?<.*> )?(?:\w+ )*static\b")
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -26,11 +31,11 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
 
 
 def _reach(definition: Definition, path: str) -> Reach:
-    is_static = not definition.member and re.match(
-        r"(?:template ?<.*> )?(?:\w+ )*static\b", definition.signature
-    )
-    is_macro = definition.signature.startswith("#")
-    return "file" if (is_static or is_macro) and not _HEADER.search(path) else "everywhere"
+    if definition.member or _HEADER.search(path):
+        return "everywhere"
+    # C hands out pointers to a struct that only one source file can see into.
+    is_own_type = definition.kind in ("class", "struct") and not path.endswith(".c")
+    return "file" if is_own_type or _STATIC_OR_MACRO.match(definition.signature) else "everywhere"
 
 
 C = Language(
@@ -60,8 +65,11 @@ C = Language(
     namespace="repository",
     file_stem=snake_case,
     locate=nearest_ending,
+    is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
     reach=_reach,
-    declaration_pattern=r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME",
+    declaration_pattern=(
+        r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
+    ),
     test_paths=r"(?:^|/)test_[^/]*$|[-_](?:unit)?tests?\.\w+$",
     test_names=r"test_|TEST",
 )

@@ -21,11 +21,7 @@
 (enum_specifier name: (type_identifier) @name body: (_)) @definition.alias
 (enumerator name: (_) @name) @definition.constant
 
-(field_declaration type: (_) @type declarator: [
-  (field_identifier) @name
-  (pointer_declarator declarator: [(field_identifier) @name (_ declarator: (field_identifier) @name)])
-  (array_declarator declarator: (field_identifier) @name)
-]) @definition.field
+(field_declaration type: (_) @type declarator: [(field_identifier) @name (_ (field_identifier) @name .) (array_declarator . (field_identifier) @name)]) @definition.field
 (declaration
   type: (_) @type
   declarator: [

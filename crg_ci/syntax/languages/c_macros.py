@@ -1,4 +1,4 @@
-"""What the preprocessor hides from the C and C++ grammars: attribute macros, #if inside statements, macros' bodies."""
+"""What the C and C++ grammars can't read: attribute macros, an #if inside a statement, macros' bodies."""
 
 import re
 from collections.abc import Iterator
@@ -62,9 +62,9 @@ _PLACES = [
         # template <typename T, REQUIRES(...)>
         (r"(?<=\))>", r"\btemplate\s*<[^;{}]*,\s*"),
         # PRAGMA(...), on a line of its own
-        (r"(?<=\))[ \t]*\r?\n\s*[\w}]", r"(?:\A|[;{}])\s*"),
+        (r"(?<=\))[ \t]*\r?\n\s*(?:[\w}]|\Z)", r"(?:\A|[;{}])\s*"),
         # BEGIN_NAMESPACE, on a line of its own
-        (r"(?<!\))[ \t]*(?:\r?\n|\Z)(?!\s*(?:[,=({;]|\w+\s*\())", r"(?:\A|[^,{\s]\s*\n)"),
+        (r"(?<!\))[ \t]*(?:\r?\n|\Z)(?!\s*(?:[,=({;]|\w+\s*\())", r"\A\s*|[^,{\s]\s*\n"),
     )
 ]
 
@@ -119,17 +119,16 @@ def _attributes(code: bytearray) -> Iterator[tuple[int, int]]:
 
 
 def _is_attribute(code: bytearray, start: int, end: int) -> bool:
-    return any(
-        after.match(code, end) and before.search(code, max(0, start - _LOOK_BACK), start)
-        for after, before in _PLACES
-    )
+    preceding = code[max(0, start - _LOOK_BACK) : start]
+    return any(after.match(code, end) and before.search(preceding) for after, before in _PLACES)
 
 
 def read_word(around: Node, word: Name, data: bytes) -> Expr:
     """A name in a macro's body, which the grammars leave as text, or one that was blanked."""
     at = word.at
     was_blanked = around.child_count and around.descendant_for_byte_range(at, at + 1) == around
-    if around.type != "preproc_arg" and not was_blanked:
+    is_body = around.type == "preproc_arg" and around.parent and around.parent.type != "preproc_call"
+    if not is_body and not was_blanked:
         return None
     line_start = max(data.rfind(b"\n", 0, at), at - _LOOK_BACK, 0)
     skipped = _NOT_A_NAME.finditer(data, line_start, at + _LOOK_BACK)

@@ -1,6 +1,7 @@
 (class_specifier name: (type_identifier) @name body: (_) @body) @definition.class
 (class_specifier name: [(template_type name: (_) @name) (qualified_identifier scope: (_) @owner name: (type_identifier) @name)] body: (_) @body) @definition.class
 (struct_specifier name: [(template_type name: (_) @name) (qualified_identifier scope: (_) @owner name: (type_identifier) @name)] body: (_) @body) @definition.struct
+(enum_specifier ["class" "struct"] name: (type_identifier) @name body: (_) @body) @definition.enum
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
 (alias_declaration name: (_) @name type: (_) @value) @definition.alias
 
@@ -36,7 +37,6 @@
     (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))
   ]) @definition.method
 
-(field_declaration type: (_) @type declarator: (reference_declarator (field_identifier) @name)) @definition.field
 ; `Type name(a, b);` parses as a prototype.
 (compound_statement
   (declaration

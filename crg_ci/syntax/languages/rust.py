@@ -12,6 +12,7 @@ from crg_ci.syntax.rules import children, part, text, words
 _RETURN_THEIR_RECEIVER = words(
     "unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned iter iter_mut"
 )
+_MAX_TURBOFISH_TOKENS = 12
 _ROOT_STEMS = ("lib", "main")
 _ROOT_FOLDERS = ("tests", "examples", "benches", "bin")
 _PACKAGE_NAME = re.compile(r'^\[package\][^\[]*?^name\s*=\s*"([\w-]+)"', re.MULTILINE)
@@ -48,6 +49,11 @@ def _call(node: Node, read: Read) -> Expr:
     return Call(callee)
 
 
+def _bounds(node: Node, read: Read) -> Expr:
+    """A library's trait may well be implemented here, so a bounded type stays unknown too."""
+    return rules.either_of(*map(read, children(node)), None)
+
+
 def _identifier(node: Node, read: Read) -> Expr:
     parent = node.parent
     if parent and parent.type in ("token_tree", "token_repetition"):
@@ -61,6 +67,8 @@ def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
         return None
     if last.type == "token_tree":
         return Call(_tokens_up_to(last.prev_sibling, depth - 1, False))
+    if last.type in (">", ">>"):
+        return _tokens_up_to(_before_turbofish(last), depth - 1, False)
     if last.type == "self" or text(last) == "Self":
         return This(last.start_byte)
     if last.type != "identifier":
@@ -76,6 +84,17 @@ def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
     if after and after.type == ":" and isinstance(named, Name):
         return None
     return Call(named) if after and _opens_arguments(after) else named
+
+
+def _before_turbofish(closing: Node) -> Node | None:
+    """The name in `name::<T>`."""
+    token: Node | None = closing
+    for _ in range(_MAX_TURBOFISH_TOKENS):
+        before = token and token.prev_sibling
+        if token and before and (before.type, token.type) == ("::", "<"):
+            return before.prev_sibling
+        token = before
+    return None
 
 
 def _opens_arguments(token: Node) -> bool:
@@ -189,7 +208,7 @@ RUST = Language(
         "generic_function": rules.inner("function"),
         "array_type": rules.collection("element"),
         "index_expression": rules.element(0),
-        "trait_bounds": rules.either(),
+        "trait_bounds": _bounds,
         "reference_expression": rules.inner("value"),
         **rules.each("generic_type generic_type_with_turbofish", rules.generic("type", "type_arguments")),
         **rules.each("scoped_identifier scoped_type_identifier", _path),
@@ -200,6 +219,7 @@ RUST = Language(
         ),
         **rules.each("primitive_type string_literal integer_literal", rules.builtin),
     },
+    attributes=words("attribute_item"),
     read_links=_read_links,
     call_pattern=r"NAME(?=\(|!|::<| \{)",
     self_names=words("self Self"),
@@ -211,7 +231,10 @@ RUST = Language(
         "assert assert_eq drop eprintln format matches panic print println vec write writeln"
     ),
     transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
-    implicit_names=r"main|fmt|drop|deref(?:_mut)?|eq|cmp|partial_cmp|hash|clone|default|from|from_str|next",
+    implicit_names=(
+        r"main|fmt|drop|(?:deref|index)(?:_mut)?|eq|(?:partial_)?cmp|hash|clone|default|(?:try_)?from|"
+        r"from_str|from_iter|into_iter|next|poll|\w+_assign|(?:de)?serialize"
+    ),
     public="definitions and imports",
     locate=_locate,
     index_stems=words("mod lib"),

@@ -22,8 +22,6 @@ def _applied(callee: Expr, suffix: Node | None) -> Expr:
         return Element(callee)
     if isinstance(callee, Call):
         return callee._replace(arguments=None)
-    if isinstance(callee, Member) and callee.name == "init" and isinstance(callee.of, Name):
-        callee = callee.of
     closures = sum(child.type == "lambda_literal" for child in given)
     listed = [argument for child in given if child.type == "value_arguments" for argument in children(child)]
     return Call(callee, closures + len(listed))

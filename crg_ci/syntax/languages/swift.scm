@@ -8,21 +8,17 @@
 (typealias_declaration (type_identifier) @name (user_type)? @value) @definition.alias
 (inheritance_specifier inherits_from: (_) @base)
 
-; Naming function_declaration as the parent would take a second to compile.
+; Naming the parents here and below would take over a second to compile.
 (_ "func" . (simple_identifier) @name "->" . (_) @type (function_body)? @body) @parameters @definition.function
 (_ "func" . (simple_identifier) @name (function_body)? @body) @parameters @definition.function
 (init_declaration "init" @name body: (_)? @body) @parameters @definition.constructor
-(property_declaration
-  name: (pattern (simple_identifier) @name)
-  (type_annotation) @type
-  computed_value: (_) @body) @definition.property
+(_ (pattern (simple_identifier) @name) . (type_annotation) @type . (computed_property) @body) @definition.property
 
 (enum_entry name: (simple_identifier) @name @definition.field)
 (protocol_property_declaration name: (pattern (simple_identifier) @name) (type_annotation) @type) @definition.field
 (property_declaration name: (pattern (simple_identifier) @name) (type_annotation)? @type value: (_)? @value) @definition.variable
 (for_statement item: (pattern (simple_identifier) @name) collection: (_) @each) @definition.variable
-(if_statement bound_identifier: (_) @name . "=" . (_) @value) @definition.variable
-(guard_statement bound_identifier: (_) @name . "=" . (_) @value) @definition.variable
+(_ (value_binding_pattern) . (simple_identifier) @name . "=" . (_) @value) @definition.variable
 (pattern bound_identifier: (_) @name @definition.variable)
 (parameter (simple_identifier) @name . ":" (_) @type .) @definition.parameter
 (lambda_parameter name: (simple_identifier) @name) @definition.parameter
