@@ -12,8 +12,7 @@ _ABSTRACT_KINDS = ("interface", "trait")
 
 
 def owners_of(resolver: Resolver, target: Target) -> list[Found]:
-    binding = resolver.workspace.source(target.path).binding_at(target.definition.at)
-    return resolver.members.owners(Found(target.path, binding))
+    return resolver.members.owners(resolver.declared_at(target.path, target.definition.at))
 
 
 def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values, target: Target) -> bool:

@@ -41,6 +41,7 @@ class Members:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
+        self._identities: dict[tuple[str, int], object] = {}
 
     def of(self, receiver: Value, name: str, user: str) -> Values:
         once = self._resolver.once
@@ -71,39 +72,37 @@ class Members:
         return merge(self.of(owner, name.name, path) for owner in self._types_of(path, scope))
 
     def owners(self, member: Found) -> list[Found]:
-        source = self._workspace.source(member.path)
-        home = source.scope(member.binding.scope)
-        types: Values = ()
-        if member.binding.owner:
-            types = self._owner_types(member.path, member.binding)
-        elif home.kind in MEMBER_HOLDERS:
-            types = self._types_of(member.path, home)
-        return [owner for owner in types if isinstance(owner, Found)]
+        def find() -> Values:
+            if member.binding.owner:
+                return self._resolver.values(member.path, member.binding.owner)
+            home = self._workspace.source(member.path).scope(member.binding.scope)
+            return self._types_of(member.path, home) if home.kind in MEMBER_HOLDERS else ()
+
+        return [
+            owner for owner in self._resolver.once(("owners", member.key), find) if isinstance(owner, Found)
+        ]
 
     def identity(self, type_: Found) -> object:
         """Equal for all the parts of a type that is written in several."""
-        source = self._workspace.source(type_.path)
-        if not source.language.open_types or type_.binding.kind not in TYPE_KINDS:
+        if not self._workspace.language(type_.path).open_types or type_.binding.kind not in TYPE_KINDS:
             return type_.key
-        definition = definition_at(source, type_.binding.at)
-        return (
-            type_.key
-            if definition.local
-            else (self._workspace.namespace(type_.path), definition.qualified_name)
-        )
+        if type_.key not in self._identities:
+            definition = definition_at(self._workspace.source(type_.path), type_.binding.at)
+            named = (self._workspace.namespace(type_.path), definition.qualified_name)
+            self._identities[type_.key] = type_.key if definition.local else named
+        return self._identities[type_.key]
 
     def bases(self, type_: Value) -> Values:
         if not isinstance(type_, Found) or type_.binding.inner is None:
             return (UNKNOWN,)
-        path, source = type_.path, self._workspace.source(type_.path)
-        written = [
-            base
-            for scope in (type_.binding.inner, *source.extensions(type_.binding.name))
-            for base in source.bases(scope)
-        ]
-        return self._resolver.once(
-            ("bases", type_.key), lambda: merge(self._resolver.values(path, base) for base in written)
-        )
+        path, name, inner = type_.path, type_.binding.name, type_.binding.inner
+
+        def find() -> Values:
+            source = self._workspace.source(path)
+            written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
+            return merge(self._resolver.values(path, base) for base in written)
+
+        return self._resolver.once(("bases", type_.key), find)
 
     def ancestors(self, type_: Found) -> set[object]:
         """The identities of all the types that it inherits from."""

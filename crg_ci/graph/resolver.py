@@ -35,6 +35,7 @@ class Resolver:
         self.names = Names(self)
         self.members = Members(self)
         self._known: dict[tuple[object, ...], Values] = {}
+        self._declared: dict[tuple[str, int], Found] = {}
         self._depth = 0
 
     def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
@@ -83,6 +84,11 @@ class Resolver:
         if target.binding.inner is not None:
             return (target,)
         return self.once(("value", target.key), lambda: self._variable(target))
+
+    def declared_at(self, path: str, at: int) -> Found:
+        if (path, at) not in self._declared:
+            self._declared[path, at] = Found(path, self.workspace.source(path).binding_at(at))
+        return self._declared[path, at]
 
     def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
         """Remembers an answer. A question that leads back to itself, or too far, has none."""

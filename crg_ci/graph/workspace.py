@@ -76,7 +76,10 @@ class Workspace:
     def parsed_ahead(self, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
         """The readable ones among the paths, with the next few being parsed meanwhile."""
         sources = ((path, source) for path in paths if (source := self.source_if_any(path)))
-        return look_ahead(sources, lambda pair: [pair[1]])
+        for path, source in look_ahead(sources, lambda pair: [pair[1]]):
+            yield path, source
+            if blob := self._blobs[path]:
+                self._parses.done_with(source.language, blob)
 
     def locate(self, module: str, importer: str) -> Module | None:
         """None for a module from outside the repository."""

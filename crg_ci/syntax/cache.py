@@ -33,6 +33,11 @@ class ParseCache:
             self._size -= len(self._files.popitem(last=False)[1].data)
         return source
 
+    def done_with(self, language: Language, blob: Blob) -> None:
+        """Makes it the first to go, so that one pass over many files doesn't push out those that all import."""
+        if (key := (language.name, blob.oid)) in self._files:
+            self._files.move_to_end(key, last=False)
+
 
 def look_ahead(items: Iterable[T], sources: Callable[[T], Iterable[SourceFile]]) -> Iterator[T]:
     """The items, each after the sources of the next few have begun parsing on other cores."""

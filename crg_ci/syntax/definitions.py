@@ -29,11 +29,16 @@ _OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]", re.DOTALL)
 
 def definitions(source: SourceFile, wanted: Callable[[range], bool] = lambda rows: True) -> list[Definition]:
     """In the file's order, those whose rows are wanted."""
-    return [
-        _describe(source, declared)
-        for at, declared in sorted(source.captures.declarations.items())
-        if _is_listed(source, declared, at) and wanted(_rows(source, _extent(source, declared.node)))
-    ]
+    found = []
+    earliest = 0
+    for at, declared in sorted(source.captures.declarations.items()):
+        if _is_listed(source, declared, at):
+            # Its decorators start below the definition before it, which is much quicker to tell than where.
+            is_near = wanted(range(earliest, declared.node.end_point[0] + 1))
+            if is_near and wanted(_rows(source, _extent(source, declared.node))):
+                found.append(_describe(source, declared))
+            earliest = declared.node.start_point[0]
+    return found
 
 
 def definitions_named(source: SourceFile, name: str) -> list[Definition]:

@@ -1,6 +1,8 @@
 """Parsing and querying one file. Both let go of the interpreter's lock, so they can run beside other work."""
 
 import threading
+from functools import cache
+from queue import SimpleQueue
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser, QueryCursor
@@ -11,6 +13,7 @@ from crg_ci.syntax.language import Language
 
 MAX_NESTING = 1000
 """Of syntax nodes. Finding one's way about a tree takes time by its depth."""
+_THREADS = 2
 
 
 class Parsed(NamedTuple):
@@ -25,27 +28,39 @@ class Parsing:
         self._grammar = load_grammar(language.grammar)
         self._query = load_query(language.grammar, language.queries)
         self._data = data
-        self._thread: threading.Thread | None = None
+        self._lock = threading.Lock()
         self._parsed: Parsed | None = None
 
     def start(self) -> None:
-        if self._thread is None and self._parsed is None:
-            self._thread = threading.Thread(target=self._run)
-            self._thread.start()
+        if self._parsed is None:
+            _backlog().put(self)
 
     def result(self) -> Parsed:
-        if self._thread:
-            self._thread.join()
-        return self._parsed or self._run()
+        """Whichever thread asks first does the work."""
+        with self._lock:
+            self._parsed = self._parsed or self._parse()
+            return self._parsed
 
-    def _run(self) -> Parsed:
+    def _parse(self) -> Parsed:
         parser = Parser(self._grammar)
         root = parser.parse(self._data).root_node
         is_too_deep = _is_too_deep(root)
         if is_too_deep:
             root = parser.parse(b"").root_node
-        self._parsed = Parsed(root, QueryCursor(self._query).matches(root), is_too_deep)
-        return self._parsed
+        return Parsed(root, QueryCursor(self._query).matches(root), is_too_deep)
+
+
+@cache
+def _backlog() -> SimpleQueue[Parsing]:
+    backlog: SimpleQueue[Parsing] = SimpleQueue()
+
+    def work() -> None:
+        while True:
+            backlog.get().result()
+
+    for _ in range(_THREADS):
+        threading.Thread(target=work, daemon=True).start()
+    return backlog
 
 
 def _is_too_deep(root: Node) -> bool:

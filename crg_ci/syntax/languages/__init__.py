@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from crg_ci.syntax.language import Language
 
@@ -43,6 +43,7 @@ _FAMILY_SUFFIXES |= dict.fromkeys(_BUNDLED_ASSETS.split(), _FAMILY_SUFFIXES[".js
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|e2e)/")
 
 
+@lru_cache(maxsize=4096)
 def language_for(path: str) -> Language | None:
     location = _LOCATIONS.get(_suffix(path))
     return _load(location) if location else None
