@@ -8,7 +8,7 @@
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_)? @body) @definition.enum
 (delegate_declaration name: (_) @name) @definition.type
-(base_list (_) @base)
+(base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
 
 (method_declaration
   returns: (_) @type

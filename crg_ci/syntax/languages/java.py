@@ -6,13 +6,14 @@ from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
 from crg_ci.syntax.languages.packages import import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Link
-from crg_ci.syntax.rules import children, part, text, words
+from crg_ci.syntax.rules import children, part, words
 
 JVM_TYPES = words(
     "ArrayList Boolean Byte Character CharSequence Class Collection Deque Double Exception Float HashMap "
     "HashSet Integer Iterable Iterator LinkedHashMap List Long Map Math Number Queue RuntimeException Set "
-    "Short String StringBuilder System Thread Throwable"
+    "Short String StringBuffer StringBuilder System Thread Throwable"
 )
+JVM_TEST_FOLDERS = r"(?:^|/)src/(?:it|\w+Test|test[A-Z]\w*)/"
 JVM_IMPLICIT_NAMES = r"equals|hashCode|toString|clone|finalize|main"
 
 
@@ -24,7 +25,7 @@ def _invocation(node: Node, read: Read) -> Expr:
 
 def _method_reference(node: Node, read: Read) -> Expr:
     receiver = read(part(node, 0))
-    return Call(receiver if text(node).endswith("new") else rules.member_of(receiver, part(node, -1)))
+    return Call(receiver if node.children[-1].type == "new" else rules.member_of(receiver, part(node, -1)))
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -59,10 +60,10 @@ JAVA = Language(
     overloads=True,
     variables_are_never_called=True,
     builtins=JVM_TYPES,
-    implicit_names=JVM_IMPLICIT_NAMES,
+    implicit_names=JVM_IMPLICIT_NAMES + r"|values|valueOf",
     namespace="package",
     reach=rules.private_with("private"),
     declaration_pattern=r"\b(?:class|interface|enum|record)\s+NAME",
-    test_paths=r"(?:Tests?|IT)\.java$|/src/\w+Test/",
+    test_paths=r"(?:Tests?|IT)\.java$|" + JVM_TEST_FOLDERS,
     test_names=r"test|should",
 )

@@ -7,13 +7,19 @@
 (annotation_type_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (superclass (_) @base)
-(type_list (_) @base)
+(super_interfaces (type_list (_) @base))
+(extends_interfaces (type_list (_) @base))
+; Lombok supplies members that the source doesn't show, as a library's base class would.
+([(marker_annotation name: (_) @base) (annotation name: (_) @base)]
+  (#any-of? @base "Builder" "Data" "Delegate" "Getter" "Setter" "SuperBuilder" "Value" "With"))
 (object_creation_expression type: (_) @base (class_body))
 (object_creation_expression (class_body)) @scope.object
 (enum_constant body: (_) @scope.object)
 
 (method_declaration type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.method
 (constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.constructor
+(compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
+(annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.field
 
 (enum_constant name: (_) @name @definition.field)
 (field_declaration type: (_) @type declarator: (_ name: (_) @name)) @definition.field
@@ -22,6 +28,7 @@
 (enhanced_for_statement type: (_) @type name: (_) @name value: (_) @each) @definition.variable
 (resource type: (_) @type name: (_) @name value: (_) @value) @definition.variable
 (instanceof_expression right: (_) @type name: (_) @name) @definition.variable
+(type_pattern . (_) @type . (identifier) @name) @definition.variable
 (formal_parameter type: (_) @type name: (_) @name) @definition.parameter
 (spread_parameter (variable_declarator name: (_) @name)) @definition.parameter
 (catch_formal_parameter (catch_type) @type name: (_) @name) @definition.parameter
@@ -29,4 +36,4 @@
 (type_parameter (type_identifier) @name (type_bound)? @type) @definition.parameter
 
 (lambda_expression) @scope.function
-[(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope.block
+[(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_rule)] @scope.block

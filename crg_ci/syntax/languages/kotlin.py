@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TYPES
-from crg_ci.syntax.languages.packages import import_link, segments
+from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
+from crg_ci.syntax.languages.packages import enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Name, Super, This
 from crg_ci.syntax.rules import children, part, text, words
 
@@ -14,13 +14,26 @@ _RETURN_THEIR_RECEIVER = words("apply also takeIf takeUnless")
 
 def _call(node: Node, read: Read) -> Expr:
     callee = read(part(node, 0))
-    if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
-        return callee.of
     last = part(node, -1)
     if last and last.type == "value_arguments":
-        return Call(callee, len(children(last)))
+        following = node.next_named_sibling
+        return Call(callee, len(children(last)) + bool(following and following.type == "annotated_lambda"))
+    if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
+        return callee.of
     # A trailing lambda is one more argument, not a second call.
-    return callee._replace(arguments=None) if isinstance(callee, Call) else Call(callee)
+    return callee if isinstance(callee, Call) else Call(callee, 1)
+
+
+def _this(node: Node, read: Read) -> Expr:
+    """A lambda may have a receiver of its own, and a label names an outer one."""
+    around = enclosing(node, "lambda_literal class_body")
+    is_plain = not node.named_child_count and (around is None or around.type == "class_body")
+    return This(node.start_byte) if is_plain else rules.either_of(This(node.start_byte), None)
+
+
+def _is_argument_name(node: Node) -> bool:
+    following = node.next_sibling
+    return bool(following and following.type == "=" and node.parent and node.parent.type == "value_argument")
 
 
 def _user_type(node: Node, read: Read) -> Expr:
@@ -61,7 +74,7 @@ KOTLIN = Language(
         "constructor_invocation": rules.call(0, 1),
         "as_expression": rules.inner("right"),
         "index_expression": rules.element(0),
-        "this_expression": lambda node, read: This(node.start_byte),
+        "this_expression": _this,
         "super_expression": lambda node, read: Super(node.start_byte),
         "object_literal": rules.anonymous,
         **rules.each("nullable_type parenthesized_expression explicit_delegation", rules.inner()),
@@ -69,9 +82,7 @@ KOTLIN = Language(
         **rules.each("string_literal number_literal", rules.builtin),
     },
     labels={"qualified_identifier": None},
-    is_label=lambda node: (
-        text(node.next_sibling) == "=" and text(node.parent and node.parent.prev_sibling) in "(,"
-    ),
+    is_label=_is_argument_name,
     read_links=_read_links,
     members_in_scope="always",
     overloads=True,
@@ -79,10 +90,11 @@ KOTLIN = Language(
     loose_receivers=True,
     builtins=JVM_TYPES
     | words("Array ByteArray Char Int IntArray MutableList MutableMap MutableSet Sequence Unit"),
-    implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy",
+    implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy|values|valueOf|component\d+",
     namespace="package",
     reach=rules.private_with("private"),
-    declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
-    test_paths=r"(?:Tests?|Spec)\.kt$|/src/\w+Test/",
+    declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+"
+    r"(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
+    test_paths=r"(?:Tests?|Spec)\.kt$|" + JVM_TEST_FOLDERS,
     test_names=r"test|`",
 )

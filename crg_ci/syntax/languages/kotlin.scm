@@ -19,12 +19,17 @@
 
 (enum_entry (identifier) @name @definition.field)
 (class_parameter (identifier) @name . (_) @type) @definition.field
+(property_declaration
+  [(user_type) (nullable_type)]? @owner
+  (variable_declaration . (identifier) @name (_)? @type)
+  (getter (function_body) @body)) @definition.property
 (property_declaration (variable_declaration . (identifier) @name (_)? @type) "=" . (_) @value) @definition.variable
 (for_statement (variable_declaration . (identifier) @name) . (_) @each) @definition.variable
 (property_declaration (variable_declaration . (identifier) @name (_)? @type)) @definition.variable
 (variable_declaration . (identifier) @name (_)? @type) @definition.variable
 (parameter . (identifier) @name (_) @type) @definition.parameter
+(catch_block (identifier) @name . (user_type) @type) @definition.parameter
 (type_parameter (identifier) @name) @definition.parameter
 
-[(lambda_literal) (anonymous_function) (getter) (setter)] @scope.function
-[(block) (for_statement)] @scope.block
+[(lambda_literal) (anonymous_function) (setter)] @scope.function
+[(block) (for_statement) (catch_block)] @scope.block

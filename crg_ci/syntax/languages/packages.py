@@ -1,4 +1,4 @@
-"""Imports in languages whose files declare a dotted package."""
+"""What the languages whose files declare a dotted package have in common."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,14 @@ from tree_sitter import Node
 
 from crg_ci.syntax.model import STAR, Expr, Imported, Link, Member
 from crg_ci.syntax.rules import children, text
+
+
+def enclosing(node: Node, node_types: str) -> Node | None:
+    """The nearest node of one of these types around another."""
+    wanted, around = node_types.split(), node.parent
+    while around and around.type not in wanted:
+        around = around.parent
+    return around
 
 
 def segments(node: Node | None) -> list[Node]:

@@ -4,13 +4,33 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read, Rule
-from crg_ci.syntax.languages.packages import import_link, segments
+from crg_ci.syntax.languages.packages import enclosing, import_link, segments
 from crg_ci.syntax.model import Call, Expr, Link, Member
 from crg_ci.syntax.rules import children, part, text, words
 
 
 def _method_call(receiver: str) -> Rule:
     return lambda node, read: Call(rules.member(receiver, "name")(node, read))
+
+
+def _function_call(node: Node, read: Read) -> Expr:
+    """Calling a variable says nothing of the result."""
+    function = part(node, "function")
+    return (
+        Call(read(function))
+        if function and function.type.endswith("name") and text(function)[:1] != "$"
+        else None
+    )
+
+
+def _callable(node: Node, read: Read) -> Expr:
+    """`[$this, 'name']` and `[Type::class, 'name']`."""
+    receiver, name = (part(part(node, index), 0) for index in (0, 1))
+    if node.named_child_count != 2 or name is None or not name.type.endswith("string"):
+        return None
+    if text(receiver).endswith("::class"):
+        return Call(rules.member_of(read(part(receiver, 0)), part(name, 0)))
+    return Call(rules.member_of(read(receiver), part(name, 0))) if text(receiver) == "$this" else None
 
 
 def _property(node: Node, read: Read) -> Expr:
@@ -21,15 +41,28 @@ def _property(node: Node, read: Read) -> Expr:
 
 def _qualified_name(node: Node, read: Read) -> Expr:
     path = segments(node)
+    if not text(node).startswith("\\") and (start := _imported_as(node, text(path[0]))):
+        path = start + path[1:]
     return import_link(path, package_length=len(path) - 1).target
 
 
-def _read_links(node: Node, read: Read) -> Iterator[Link]:
+def _imported_as(user: Node, name: str) -> list[Node]:
+    """The full name that a `use` at the top of the file gives a short one."""
+    statements = children(enclosing(user, "program"))
+    uses = (use for node in statements if node.type == "namespace_use_declaration" for use in _uses(node))
+    return next((path for path, alias in uses if (alias or text(path[-1])) == name), [])
+
+
+def _uses(node: Node) -> Iterator[tuple[list[Node], str]]:
     group = part(node, "body")
     prefix = segments(part(node, 0)) if group else []
     for clause in children(group or node):
         if path := prefix + segments(part(clause, 0)):
-            yield import_link(path, text(part(clause, "alias")), len(path) - 1)
+            yield path, text(part(clause, "alias"))
+
+
+def _read_links(node: Node, read: Read) -> Iterator[Link]:
+    return (import_link(path, alias, len(path) - 1) for path, alias in _uses(node))
 
 
 PHP = Language(
@@ -38,7 +71,10 @@ PHP = Language(
     queries=("php.scm",),
     names=words("name variable_name relative_scope"),
     rules={
-        "function_call_expression": rules.call("function"),
+        "function_call_expression": _function_call,
+        "array_creation_expression": _callable,
+        "conditional_expression": rules.either("body", "alternative"),
+        "scoped_property_access_expression": rules.member("scope", "name"),
         "object_creation_expression": rules.call(0),
         "scoped_call_expression": _method_call("scope"),
         "class_constant_access_expression": rules.member(0, 1),
@@ -55,8 +91,11 @@ PHP = Language(
     self_names=words("$this self static"),
     super_names=words("parent"),
     hoists=True,
+    # The functions are those that projects define for older versions of PHP, and then drop.
     builtins=words(
-        "ArrayAccess ArrayIterator Closure Countable DateTime Exception RuntimeException Throwable"
+        "ArrayAccess ArrayIterator Closure Countable DateTime Exception RuntimeException Throwable "
+        "array_all array_any array_find array_is_list array_key_first array_key_last get_debug_type "
+        "is_countable is_iterable json_validate random_bytes str_contains str_ends_with str_starts_with"
     ),
     constructor_name="__construct",
     catch_all="__call",
@@ -64,7 +103,7 @@ PHP = Language(
     namespace="package",
     reach=rules.private_with("private"),
     declaration_pattern=r"\b(?:class|interface|trait|enum|function|const)\s+&?NAME",
-    member_pattern=r"(?:->|::)\s*NAME",
+    member_pattern=r"""(?:(?:->|::)\s*|(?:\$this|::class),\s*['"])NAME""",
     test_paths=r"Test\.php$",
     test_names=r"test",
 )

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TYPES
+from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
 from crg_ci.syntax.languages.packages import import_link
 from crg_ci.syntax.model import STAR, Call, Expr, Link
 from crg_ci.syntax.rules import children, part, text, words
@@ -21,19 +21,29 @@ def _infix(node: Node, read: Read) -> Expr:
     return Call(rules.member_of(read(part(node, "left")), part(node, "operator")))
 
 
+def _postfix(node: Node, read: Read) -> Expr:
+    return Call(rules.member(0, 1)(node, read))
+
+
+def _link(path: list[Node], alias: str, read: Read) -> Link:
+    """An import may start from an object that is in scope."""
+    link = import_link(path, alias)
+    return link._replace(target=rules.dotted(path, read)) if text(path[0])[:1].isupper() else link
+
+
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
     path = [name for name in node.children_by_field_name("path") if name.is_named]
     last = part(node, -1)
     if not path or last is None:
         return
     if last == path[-1]:
-        yield import_link(path)
+        yield _link(path, "", read)
         return
     for selector in children(last) if last.type == "namespace_selectors" else [last]:
         if selector.type == "namespace_wildcard":
-            yield import_link(path, STAR)
+            yield _link(path, STAR, read)
         else:
-            yield import_link([*path, part(selector, "name") or selector], text(part(selector, "alias")))
+            yield _link([*path, part(selector, "name") or selector], text(part(selector, "alias")), read)
 
 
 SCALA = Language(
@@ -44,6 +54,8 @@ SCALA = Language(
     rules={
         "call_expression": _call,
         "infix_expression": _infix,
+        "postfix_expression": _postfix,
+        "ascription_expression": rules.inner("type"),
         "field_expression": rules.qualified("value", "field"),
         "instance_expression": rules.call(0),
         "generic_type": rules.generic("type", "type_arguments"),
@@ -58,11 +70,14 @@ SCALA = Language(
     bare_calls=True,
     members_in_scope="always",
     overloads=True,
+    open_types=True,
     loose_receivers=True,
     builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
-    implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|copy|this|\W+",
+    implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|unapplySeq|update|copy|this|\W+",
+    # A package object may inherit it from any trait.
+    unseen_pattern=r"^[ \t]+(?:\w+ )*(?:def|val|var)\s+NAME",
     namespace="package",
     reach=rules.private_with("private "),
-    declaration_pattern=r"(?:\b(?:class|trait|object|enum|type)|^ {0,2}(?:\w+ )*(?:def|val|var))\s+NAME",
-    test_paths=r"(?:Tests?|Spec|Suite)\.scala$",
+    declaration_pattern=r"\b(?:class|trait|object|enum|type|given|def|val|var)\s+NAME",
+    test_paths=r"(?:Tests?|Spec|Suite)\.scala$|" + JVM_TEST_FOLDERS,
 )

@@ -8,21 +8,34 @@
 (type_definition name: (_) @name type: (_) @value) @definition.alias
 (package_object name: (_) @package)
 (extends_clause type: (_) @base)
+(instance_expression . (_) @base (template_body))
 (instance_expression (template_body)) @scope.object
+(given_definition return_type: (_) @base (with_template_body))
+(given_definition (with_template_body)) @scope.object
 
-(function_definition name: (_) @name . parameters: (parameters) @parameters return_type: (_)? @type body: (_) @body) @definition.function
-(function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
-(function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(extension_definition
+  (parameters . (parameter type: (_) @owner))
+  (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function)
+(class_definition
+  (modifiers "implicit")
+  class_parameters: (_ . (_ type: (_) @owner))
+  body: (_ (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function))
+(function_definition name: (_) @name (parameters)* @parameters return_type: (_)? @type body: (_) @body) @definition.function
+(function_declaration name: (_) @name (parameters)* @parameters return_type: (_)? @type) @definition.function
 (function_definition body: [(call_expression) (instance_expression)] @returned)
 
+(simple_enum_case name: (_) @name) @definition.field
+(full_enum_case name: (_) @name) @definition.class
 (class_parameter name: (_) @name type: (_) @type) @definition.field
 (val_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @definition.variable
 (var_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @definition.variable
 (val_declaration name: (_) @name type: (_) @type) @definition.variable
 (enumerator . (identifier) @name . (_) @each) @definition.variable
 (typed_pattern pattern: (identifier) @name type: (_) @type) @definition.variable
-(tuple_pattern (identifier) @name @definition.variable)
-(case_class_pattern pattern: (identifier) @name @definition.variable)
+(case_clause pattern: (identifier) @name @definition.variable (#match? @name "^[a-z]"))
+(capture_pattern name: (_) @name) @definition.variable
+(tuple_pattern (identifier) @name @definition.variable (#match? @name "^[a-z]"))
+(case_class_pattern pattern: (identifier) @name @definition.variable (#match? @name "^[a-z]"))
 (parameter name: (_) @name type: (_) @type) @definition.parameter
 (binding name: (_) @name type: (_)? @type) @definition.parameter
 (lambda_expression parameters: (identifier) @name @definition.parameter)
