@@ -119,7 +119,8 @@ def _attributes(code: bytearray) -> Iterator[tuple[int, int]]:
 
 
 def _is_attribute(code: bytearray, start: int, end: int) -> bool:
-    preceding = code[max(0, start - _LOOK_BACK) : start]
+    limit = max(0, start - _LOOK_BACK)
+    preceding = code[max(limit, *(code.rfind(stop, limit, start) for stop in b";{}")) : start]
     return any(after.match(code, end) and before.search(preceding) for after, before in _PLACES)
 
 
