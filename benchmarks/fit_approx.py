@@ -16,6 +16,7 @@ from crg_ci.tokens.shape import KINDS, SCRIPTS, shape_of
 
 WEIGHTS = Path(__file__).parent.parent / "crg_ci/tokens/weights.py"
 PAIR_CODES = [16 * before + own for before in range(len(KINDS)) for own in range(len(KINDS))]
+MARKS = [""] * 12 + ["{} ", "{}: ", "{}+", "{}- "]  # some excerpts have line numbers
 MOST = 2.55  # tokens: a weight is stored in a byte, in hundredths
 PRIOR, PULL = 0.4, 0.01  # a pair that the clones hardly hold is drawn to 0.4 tokens
 
@@ -27,7 +28,10 @@ def excerpts(samples, exact):
         lines = sample.text.splitlines(keepends=True)
         for length in (1, 1, 2, 2, 4, 8):
             start = chance.randrange(len(lines))
-            text = "".join(lines[start : start + length])
+            mark = chance.choice(MARKS)
+            text = "".join(
+                mark.format(n) + line for n, line in enumerate(lines[start : start + length], start)
+            )
             if chance.random() < 0.5:  # not every text that is counted ends a line
                 text = text[: chance.randint(len(text) // 2, len(text))]
             if (tokens := exact(text)) >= 3:

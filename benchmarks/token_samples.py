@@ -7,6 +7,7 @@ import sys
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from crg_ci.context import build_context
 from crg_ci.errors import RepositoryError
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
@@ -38,7 +39,7 @@ SUFFIXES = {
     "YAML": ".yml .yaml",
 }
 GROUPS = {suffix: group for group, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
-CHANGES = ("patch", "context")
+CHANGES = ("patch", "context", "context as JSON")
 
 
 class Sample(NamedTuple):
@@ -87,9 +88,10 @@ def _changes(repository):
     listing = repository.git.run("rev-list", "--min-parents=1", "--no-merges", f"-{COMMITS}", "HEAD")
     for commit in listing.decode().split():
         try:
-            change, _, context = pipeline.review(Selection(commit=commit))
+            change, graph, context = pipeline.review(Selection(commit=commit))
         except RepositoryError as error:
             print(f"Left out {repository.name} {commit[:7]}: {error.message}", file=sys.stderr)
             continue
         yield "patch", decode(b"".join(file.patch for file in change.files))
         yield "context", context.text
+        yield "context as JSON", build_context(graph, Options(context_format="json"), len).text
