@@ -18,7 +18,9 @@
 
 (method_declaration type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.method
 (constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.constructor
-(compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
+(record_declaration
+  parameters: (_) @parameters
+  body: (_ (compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor))
 (annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.field
 
 (enum_constant name: (_) @name @definition.field)
