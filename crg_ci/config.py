@@ -3,11 +3,12 @@
 import codecs
 import os
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple, get_args
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, get_args
 
 from crg_ci.errors import UsageError
 from crg_ci.options import Baseline, ContextFormat, Detail, Options, ReportFormat
-from crg_ci.repo import Repository, Selection
+from crg_ci.repo import Selection
 
 OWN_FILE = ".crg-ci.toml"
 PYPROJECT = "pyproject.toml"
@@ -48,8 +49,17 @@ def _as_flag(name: str) -> str:
     return f"--{_as_key(name)}"
 
 
+class ConfigHome(Protocol):
+    """A repository, or a plain folder."""
+
+    @property
+    def root(self) -> Path: ...
+
+    def read_config_file(self, name: str) -> bytes | None: ...
+
+
 def load_options(
-    repository: Repository, overrides: Mapping[str, object], *, spell: Callable[[str], str] = _as_flag
+    repository: ConfigHome, overrides: Mapping[str, object], *, spell: Callable[[str], str] = _as_flag
 ) -> Options:
     """Overrides go by field name and win; None lifts a limit. `spell` names one in an error."""
     given = _checked({spell(name): value for name, value in overrides.items()}, spell, "")
@@ -74,7 +84,7 @@ def select_change(commit: str | None, base: str | None, head: str | None, worktr
     return Selection(commit, base, head, worktree)
 
 
-def _file_settings(repository: Repository) -> dict[str, Any]:
+def _file_settings(repository: ConfigHome) -> dict[str, Any]:
     if (data := repository.read_config_file(OWN_FILE)) is not None:
         name, table = OWN_FILE, _parse(OWN_FILE, data)
         if "tool" in table:

@@ -1,9 +1,7 @@
 """`crg-ci history`: the three counts over past commits, and advice on the threshold."""
 
-import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ import click
 
 from crg_ci.cli import shared
 from crg_ci.cli.output import write_styled
+from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
 from crg_ci.history.csvfile import read_runs, row_writer
 from crg_ci.history.outputs import check_outputs, open_output
@@ -22,6 +21,7 @@ from crg_ci.history.summary import Summary, summarise
 from crg_ci.history.views import data, markdown, page, terminal
 from crg_ci.history.worker import Task
 from crg_ci.options import ReportFormat
+from crg_ci.processes import worker_count
 from crg_ci.text import plural
 from crg_ci.tokens import load_counter
 
@@ -112,37 +112,19 @@ def _measure(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]
 
 def _replay(tasks: Sequence[Task], flags: Flags) -> list[Row]:
     rows = []
-    with row_writer(flags["csv"]) as write, _progress(len(tasks)) as advance:
+    with row_writer(flags["csv"]) as write, progress_bar("Measuring commits", len(tasks)) as advance:
 
         def keep(row: Row) -> None:
             write(row)
             rows.append(row)
 
-        replay(tasks, flags["jobs"] or _cores(), keep, advance, debug="--debug" in sys.argv)
+        replay(tasks, worker_count(flags["jobs"]), keep, advance, debug="--debug" in sys.argv)
     return rows
 
 
 def _check_outputs(flags: Flags, inputs: Sequence[Path]) -> None:
     outputs = {f"--{name}": flags[name] for name in ("csv", "html", "badge") if flags[name]}
     check_outputs(outputs, [*inputs, *config_files(Path(flags["directory"]))])
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("Measuring commits", total=total)
-        yield lambda: bar.advance(task)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _print(summary: Summary, form: ReportFormat) -> None:

@@ -3,8 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,11 @@ import click
 
 from crg_ci.cli import shared
 from crg_ci.cli.output import write_styled
+from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
+from crg_ci.processes import worker_count
 from crg_ci.profile import table
-from crg_ci.profile.build import Request, Track, build_profile
-from crg_ci.profile.measure import Measured
+from crg_ci.profile.build import Request, build_profile
 from crg_ci.repo import Repository
 from crg_ci.text import printable
 
@@ -35,10 +35,15 @@ _COUNT = click.IntRange(min=1)
 def command(paths: tuple[str, ...], commit: str | None, top: int, jobs: int | None, **flags: Any) -> int:
     """Show where the tokens go in the tracked files at or under each PATH, or in the whole repository."""
     places = [Path(os.path.realpath(os.path.join(flags["directory"], path))) for path in paths]
-    with Repository.open(_folder_of(places) or flags["directory"]) as repository, _progress_bar() as track:
+    with Repository.open(_folder_of(places) or flags["directory"]) as repository:
         options = shared.read_options(repository, flags)
         within = tuple(dict.fromkeys(_from_root(place, repository) for place in places)) or (".",)
-        profile = build_profile(repository, options, Request(within, commit, top, jobs or _cores()), track)
+        profile = build_profile(
+            repository,
+            options,
+            Request(within, commit, top, worker_count(jobs)),
+            partial(progress_bar, "Profiling"),
+        )
     if options.format == "json":
         shared.write_output(json.dumps(profile.to_dict(), indent=2) + "\n")
     else:
@@ -60,27 +65,3 @@ def _from_root(place: Path, repository: Repository) -> str:
             "Profile one repository at a time.",
         )
     return place.relative_to(repository.root).as_posix()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Track]:
-    if not sys.stderr.isatty():
-        yield lambda files, _total: files
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    progress = Progress(console=Console(stderr=True), transient=True)
-
-    def track(files: Iterable[Measured], total: int) -> Iterable[Measured]:
-        progress.start()
-        return progress.track(files, total, description="Profiling")
-
-    try:
-        yield track
-    finally:
-        progress.stop()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from crg_ci.config import OWN_FILE, PYPROJECT, load_options
 from crg_ci.errors import RepositoryError
@@ -43,7 +43,7 @@ def summary_options(folder: Path, overrides: Mapping[str, object]) -> Options:
     except RepositoryError:
         if not folder.is_dir():
             raise
-        return load_options(cast(Repository, _PlainFolder(folder)), overrides)
+        return load_options(_PlainFolder(folder), overrides)
     with repository:
         return load_options(repository, overrides)
 

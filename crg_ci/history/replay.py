@@ -1,7 +1,6 @@
 """Commits spread over worker processes, and their rows put back in order."""
 
 import math
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -12,7 +11,6 @@ from crg_ci.history.worker import Task, Worker
 
 # Neighbouring commits share most of their blobs, so a worker's caches gain from a long run of them.
 _LONGEST_RUN = 25
-_MOST_WORKERS = 60 if sys.platform == "win32" else sys.maxsize  # Windows can't wait on more pipes.
 
 
 def replay(
@@ -22,7 +20,7 @@ def replay(
     early: dict[int, Row] = {}
     due = 0
     try:
-        with closing(_measure(tasks, min(jobs, _MOST_WORKERS), debug)) as finished:
+        with closing(_measure(tasks, jobs, debug)) as finished:
             for index, row in finished:
                 early[index] = row
                 while due in early:

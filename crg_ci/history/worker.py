@@ -1,12 +1,9 @@
 """A process that measures the commits sent to it, one at a time, with one pipeline."""
 
-import multiprocessing
-import os
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +12,7 @@ from crg_ci.errors import CrgError
 from crg_ci.history.rows import Row
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
+from crg_ci.processes import SPAWN, starting_workers
 from crg_ci.repo import Repository, Selection
 
 _SECONDS_TO_STOP = 1
@@ -33,11 +31,9 @@ class Task(NamedTuple):
 
 class Worker:
     def __init__(self, debug: bool) -> None:
-        # Never fork: the child would share this process's pipes to git, and its progress thread's locks.
-        spawn = multiprocessing.get_context("spawn")
-        self.connection, theirs = spawn.Pipe()
-        self._process = spawn.Process(target=_serve, args=(theirs, debug), daemon=True)
-        with theirs, _inherited_settings():
+        self.connection, theirs = SPAWN.Pipe()
+        self._process = SPAWN.Process(target=_serve, args=(theirs, debug), daemon=True)
+        with theirs, starting_workers():
             self._process.start()
 
     def send(self, task: Task) -> None:
@@ -62,21 +58,6 @@ class Worker:
         for insist in (self._process.terminate, self._process.kill):
             self._process.join(_SECONDS_TO_STOP)
             insist()
-
-
-@contextmanager
-def _inherited_settings() -> Iterator[None]:
-    """What must hold from a worker's first instruction.
-
-    It and its git processes ignore Ctrl-C, which is the parent's to handle. And it imports nothing from the
-    working folder, where the measured repository may have a `signal.py` of its own.
-    """
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _serve(connection: Connection, debug: bool) -> None:

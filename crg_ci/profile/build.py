@@ -2,8 +2,8 @@
 
 import collections
 import heapq
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
 from typing import NamedTuple
 
 from crg_ci.errors import UsageError
@@ -27,8 +27,8 @@ class Request(NamedTuple):
     jobs: int
 
 
-Track = Callable[[Iterable[Measured], int], Iterable[Measured]]
-"""Passes the files on as they are measured, given how many there will be at most."""
+Track = Callable[[int], AbstractContextManager[Callable[[], None]]]
+"""Given how many files there will be at most, opens something to call after each."""
 
 
 def build_profile(repository: Repository, options: Options, request: Request, track: Track) -> Profile:
@@ -39,8 +39,12 @@ def build_profile(repository: Repository, options: Options, request: Request, tr
     total = _Totals()
     languages: dict[str, _Totals] = collections.defaultdict(_Totals)
     costs: dict[str, int] = {}
-    with closing(measure_all(snapshot.read_many(paths), options, request.jobs)) as measured_files:
-        for measured in track(measured_files, len(paths)):
+    with (
+        closing(measure_all(snapshot.read_many(paths), options, request.jobs)) as measured_files,
+        track(len(paths)) as advance,
+    ):
+        for measured in measured_files:
+            advance()
             figures = density(
                 measured.sums, measured.uses, measured.costs, options.window, _IDENTIFIERS_A_FILE
             )

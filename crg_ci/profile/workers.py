@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -12,13 +11,13 @@ from functools import cache
 from itertools import chain, islice
 
 from crg_ci.options import Options
+from crg_ci.processes import SPAWN, starting_workers
 from crg_ci.profile.measure import Measured, Meter
 from crg_ci.repo import Blob
 from crg_ci.tokens import load_counter
 
 # About as much work as starting a process.
 BATCH_BYTES = 512 * 1024
-_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
 
 Batch = list[tuple[str, bytes]]
 
@@ -27,7 +26,7 @@ def measure_all(
     files: Iterable[tuple[str, Blob]], options: Options, jobs: int
 ) -> Generator[Measured, None, None]:
     batches = _batches(files)
-    first = list(islice(batches, min(jobs, _MOST_WORKERS)))
+    first = list(islice(batches, jobs))
     if len(first) <= 1:
         for batch in chain(first, batches):
             yield from _measure(batch, options)
@@ -69,17 +68,10 @@ def _meter(tokenizer: str, vocabulary_dir: str | None) -> Meter:
 
 
 def _start_pool(workers: int) -> ProcessPoolExecutor:
-    # A worker must not import from the working folder: the repository may have a `signal.py` of its own.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    # Never fork: the child would share this process's pipes to git, and the progress bar's locks.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
-    # The first tasks start the workers, which inherit that Ctrl-C is ignored: it is the parent's to handle.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
+    pool = ProcessPoolExecutor(workers, SPAWN, _follow_parent)
+    with starting_workers():
         for _ in range(workers):
-            pool.submit(int)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+            pool.submit(int)  # The first tasks are what starts them.
     return pool
 
 

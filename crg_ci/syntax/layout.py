@@ -98,7 +98,9 @@ class Layout:
                 counts.update(all_words(self.source.data[node.start_byte : node.end_byte]))
             while not cursor.goto_next_sibling():
                 if not cursor.goto_parent():
-                    return Counter({decode(word): count for word, count in counts.items()})
+                    return Counter(
+                        {decode(word): count for word, count in counts.items() if not word.isdigit()}
+                    )
 
     def _indent(self, row: int) -> int:
         line = self._lines[row]
