@@ -8,7 +8,7 @@ from crg_ci.graph.values import Found, Module
 from crg_ci.repo.model import FileChange
 from crg_ci.syntax import Layout, SourceFile
 from crg_ci.syntax.definitions import definition_at
-from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, TYPE_KINDS, Reference
+from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, TYPE_KINDS, Call, Reference
 from crg_ci.syntax.references import calls_in
 
 MAX_CALLS_A_FILE = 500
@@ -27,10 +27,13 @@ def find_callees(resolver: Resolver, path: str, calls: list[Reference]) -> Itera
             values = resolver.members.of(values[0], DEFAULT_EXPORT, path)
         found = [value for value in values if isinstance(value, Found) and _is_callable(value)]
         # Of a function's overloads and alternatives in one file, the last is the one with the body.
-        for callee in {value.path: value for value in found}.values():
-            shown = _constructor(resolver, callee) or callee
+        run = [(_constructor(resolver, callee, call.call) or callee, callee) for callee in found]
+        run.sort(key=lambda pair: pair[0].binding.kind == "constructor")
+        for shown, callee in {pair[0].path: pair for pair in run}.values():
             definition = definition_at(resolver.workspace.source(shown.path), shown.binding.at)
-            yield Callee(shown.path, definition, "resolved" if callee.sure else "possible", call.row)
+            yield Callee(
+                shown.path, definition, "resolved" if callee.sure and shown.sure else "possible", call.row
+            )
 
 
 def _is_callable(found: Found) -> bool:
@@ -38,10 +41,6 @@ def _is_callable(found: Found) -> bool:
     return bool(binding.name) and (binding.kind in FUNCTION_KINDS or binding.kind in TYPE_KINDS)
 
 
-def _constructor(resolver: Resolver, type_: Found) -> Found | None:
-    source = resolver.workspace.source(type_.path)
-    if type_.binding.kind not in TYPE_KINDS:
-        return None
-    named = source.bindings(source.language.constructor_name or type_.binding.name)
-    own = [b for b in named if b.kind == "constructor" and b.scope == type_.binding.inner]
-    return Found(type_.path, own[-1]) if own else None
+def _constructor(resolver: Resolver, type_: Found, call: Call | None) -> Found | None:
+    chosen = resolver.members.constructors(type_, call) if call and type_.binding.kind in TYPE_KINDS else ()
+    return next((found for found in reversed(chosen) if isinstance(found, Found)), None)

@@ -46,7 +46,8 @@ class CallerSearch:
             search_word(name)
             for target in targets
             if target.definition.kind == "constructor"
-            for name in (target.definition.name, *self._workspace.language(target.path).super_names)
+            for language in [self._workspace.language(target.path)]
+            for name in (target.definition.name, *language.super_names, *language.constructor_words)
         }
         self._heirs = 0
 

@@ -48,6 +48,10 @@ def _extends_many_types(resolver: Resolver, target: Target) -> bool:
     language = resolver.workspace.language(target.path)
     if not language.open_types or language.structural:
         return False
+    if language.namespace == "package":
+        # Here a type names its interfaces itself, so only an extension can reach a library's.
+        is_extension = resolver.workspace.source(target.path).binding_at(target.definition.at).owner
+        return bool(is_extension) and not owners_of(resolver, target)
     return all(owner.binding.kind in _ABSTRACT_KINDS for owner in owners_of(resolver, target))
 
 

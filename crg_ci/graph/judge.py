@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from crg_ci.graph.guesses import may_linger, may_mean, owners_of
 from crg_ci.graph.model import Target
-from crg_ci.graph.names import choose_overloads
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.values import (
     Found,
@@ -131,8 +130,8 @@ class Judge:
         for target in self._constructors.get(members.identity(members.constructed(type_)), ()):
             source = self._workspace.source(target.path)
             own = source.binding_at(target.definition.at)
-            overloads = [Found(target.path, b) for b in source.bindings(own.name) if b.scope == own.scope]
-            for chosen in choose_overloads(overloads, call):
+            home = Found(target.path, source.opener(source.scope(own.scope)))
+            for chosen in members.constructors(home, call):
                 if isinstance(chosen, Found) and chosen.binding.at == own.at:
                     yield Verdict(target, "resolved" if type_.sure and chosen.sure else "possible")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from crg_ci.graph.names import choose_overloads
 from crg_ci.graph.values import (
     FOREIGN,
     UNKNOWN,
@@ -25,6 +26,7 @@ from crg_ci.syntax.model import (
     TYPE_KINDS,
     Anonymous,
     Binding,
+    Call,
     Name,
     Scope,
     Super,
@@ -105,12 +107,15 @@ class Members:
         return self._resolver.once(("bases", type_.key), find)
 
     def ancestors(self, type_: Found) -> set[object]:
-        """The identities of all the types that it inherits from."""
+        return set(map(self.identity, self.lineage(type_)))
+
+    def lineage(self, type_: Found) -> list[Found]:
+        """All the types that it inherits from, nearest first."""
         found = [type_]
         for known in found:
             if len(found) < _MAX_ANCESTORS:
                 found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
-        return set(map(self.identity, found[1:]))
+        return found[1:]
 
     def constructed(self, type_: Found) -> Found:
         """The type whose constructor makes this one: itself, or the nearest base that has one."""
@@ -118,6 +123,26 @@ class Members:
         constructors = self.of(type_, name, type_.path) if name else ()
         owners = [owner for found in constructors if isinstance(found, Found) for owner in self.owners(found)]
         return owners[0] if owners else type_
+
+    def constructors(self, type_: Found, call: Call) -> Values:
+        """Those that a call of a type may run. The type stands for the one in its own header."""
+        source = self._workspace.source(type_.path)
+        binding, language = type_.binding, source.language
+        if binding.inner is None:
+            return ()
+        wants_factory = bool(language.factory_name) and call.new is False
+        own = [
+            b
+            for b in source.constructors(binding.inner)
+            if (b.name == language.factory_name) == wants_factory
+        ]
+        headers = [
+            b
+            for b in source.bindings(binding.name)
+            if b.arity and b.kind in TYPE_KINDS and b.scope == binding.scope
+        ]
+        rivals = [*own, *(b._replace(scope=binding.inner) for b in headers)]
+        return choose_overloads([Found(type_.path, b) for b in rivals], call)
 
     def is_extended(self, value: Found) -> bool:
         """Whether its file assigns methods to a variable or function, as to a prototype."""

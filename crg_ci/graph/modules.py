@@ -43,6 +43,8 @@ class Modules:
         """A name that a file uses without declaring or importing it."""
         source = self._workspace.source(path)
         stars = [link for link in source.links_named(STAR) if not link.exported]
+        if source.language.ambient_imports:
+            stars += source.language.ambient_imports(path, self._workspace.project)
         places: list[Values] = [(Missing(self._workspace.namespace(path), name),)]
         match source.language.namespace:
             case "folder":
@@ -91,7 +93,7 @@ class Modules:
                 value for value in declared if self._workspace.namespace(value.path) == package
             ):
                 return found
-        guesses = tuple(value._replace(sure=False) for value in declared if source.language.open_types)
+        guesses = tuple(value._replace(sure=False) for value in declared if source.language.ambient_imports)
         return guesses or tuple(Missing(package, name) for package in around)
 
     def _in_repository(self, path: str, name: str, with_own_file: bool = False) -> Values:

@@ -9,7 +9,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from crg_ci.graph.values import (
+    FOREIGN,
     Found,
+    Value,
     Values,
     is_defined,
     merge,
@@ -25,6 +27,7 @@ from crg_ci.syntax.model import (
     Expr,
     Name,
     Scope,
+    TypeName,
 )
 
 if TYPE_CHECKING:
@@ -38,19 +41,34 @@ class Names:
 
     def look_up(self, path: str, name: Name, call: Call | None) -> Values:
         doubts: list[Values] = []
-        for found, settles in self._outwards(path, name, call):
+        for named, settles in self._outwards(path, name, call):
+            found = tuple(filter(_may_be_a_type, named)) if isinstance(name, TypeName) else named
             if is_defined(found) or (found and settles):
                 return self.applicable(path, found, call)
             doubts.append(found)
-        return merge(doubts)
+        is_builtin = doubts[-1] == (FOREIGN,) and name.name in self._workspace.language(path).builtins
+        return doubts[-1] if is_builtin and name.name[0].isupper() else merge(doubts)
 
     def applicable(self, path: str, found: Values, call: Call | None) -> Values:
         """Where names are overloaded, those of the definitions that suit the use."""
-        if len(found) < 2 or not self._workspace.language(path).overloads:
+        if not self._workspace.language(path).overloads:
             return found
         defined = [value for value in found if isinstance(value, Found)]
         suited = [value for value in defined if (value.binding.kind in FUNCTION_KINDS) == bool(call)]
+        if call and suited and call.arguments is not None:
+            suited += [value for value in defined if value.binding.arity and value not in suited]
+            if not any(_takes(value, call) for value in suited):
+                suited = self._inherited(path, suited[0], call) or suited
         return choose_overloads(suited, call) or found
+
+    def _inherited(self, user: str, method: Found, call: Call) -> list[Found]:
+        """The nearest overloads in the bases of a method's type that take a call's arguments."""
+        members = self._resolver.members
+        for ancestor in (type_ for owner in members.owners(method) for type_ in members.lineage(owner)):
+            named = members.of(ancestor, method.binding.name, user)
+            if taking := [value for value in named if isinstance(value, Found) and _takes(value, call)]:
+                return taking
+        return []
 
     def fixtures(self, path: str, parameter: Binding) -> list[Found]:
         """The fixture that a test's parameter asks for."""
@@ -122,13 +140,20 @@ class Names:
 def choose_overloads(functions: list[Found], call: Call | None) -> Values:
     """By the number of arguments. Where that leaves several in one place, each is a guess."""
     if call and call.arguments is not None:
-        takes = [found for found in functions if call.arguments in (found.binding.arity or ())]
-        functions = takes or functions
+        functions = [found for found in functions if _takes(found, call)] or functions
     places = Counter((found.path, found.binding.scope) for found in functions if found.binding.arity)
     return tuple(
         found._replace(sure=False) if places[found.path, found.binding.scope] > 1 else found
         for found in functions
     )
+
+
+def _may_be_a_type(value: Value) -> bool:
+    return not isinstance(value, Found) or value.binding.kind not in {*FUNCTION_KINDS, "field", "variable"}
+
+
+def _takes(function: Found, call: Call) -> bool:
+    return call.arguments in (function.binding.arity or ())
 
 
 def _visible(

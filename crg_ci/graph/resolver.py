@@ -45,6 +45,8 @@ class Resolver:
         if isinstance(expression, Member):
             receivers = self.values(path, expression.of)
             found = merge(self.members.of(receiver, expression.name, path) for receiver in receivers)
+            if found == (FOREIGN,) and self._is_taken_for_a_package(expression.of, receivers):
+                return (UNKNOWN,)
             return self.names.applicable(path, found, call)
         return self.values(path, expression)
 
@@ -55,7 +57,7 @@ class Resolver:
     def values(self, path: str, expression: Expr, call: Call | None = None) -> Values:
         match expression:
             case Name() | Member():
-                return self._named_values(path, expression, call)
+                return self._values_of(path, expression, self.targets(path, expression, call), call)
             case Call():
                 return self._call(path, expression)
             case syntax.Generic():
@@ -105,20 +107,47 @@ class Resolver:
     def _module(self, path: str, spelled: syntax.Imported | syntax.Qualifier) -> Values:
         if isinstance(spelled, syntax.Imported):
             return (self.workspace.locate(spelled.module, path) or FOREIGN,)
-        targets = self.targets(path, spelled.named)
-        if not is_defined(targets):
+        targets = self._qualifying(path, spelled.named)
+        if not is_defined(targets) and self.workspace.language(path).namespace == "package":
+            if self._may_start_a_package(path, spelled):
+                return (Module(spelled.module, path, ()),)
+        elif not is_defined(targets):
             module = self.workspace.locate(spelled.module, path)
             if module and (module.files or self.workspace.language(path).namespace != "file"):
                 return (module,) if FOREIGN not in targets or module.files else (FOREIGN,)
             if is_missing(targets):
                 return (module or FOREIGN,)
-        return merge(map(self.value_of, targets))
+        return self._values_of(path, spelled.named, targets, None)
 
-    def _named_values(self, path: str, name: Name | Member, call: Call | None) -> Values:
-        targets = self.targets(path, name, call)
-        if FOREIGN in targets and name.name in self.workspace.language(path).vague_types:
+    def _qualifying(self, path: str, named: Expr) -> Values:
+        return self.once(("qualifier", path, named), lambda: self.targets(path, named))
+
+    def _may_start_a_package(self, path: str, first: Expr) -> bool:
+        while isinstance(first, syntax.Qualifier | Member):
+            first = first.of if isinstance(first, Member) else first.named
+        targets = self._qualifying(path, first)
+        return not is_defined(targets) and any(isinstance(target, Missing) for target in targets)
+
+    def _is_taken_for_a_package(self, receiver: Expr, values: Values) -> bool:
+        """It may as well be a value that a library's base class or a lambda supplies."""
+        package = values[0] if isinstance(receiver, syntax.Qualifier) else None
+        return (
+            isinstance(package, Module) and self.workspace.language(package.importer).namespace == "package"
+        )
+
+    def _values_of(self, path: str, name: Expr, targets: Values, call: Call | None) -> Values:
+        spelled = name.name if isinstance(name, Name | Member) else ""
+        if FOREIGN in targets and spelled in self.workspace.language(path).vague_types:
+            return (UNKNOWN,)
+        # A field of a library's `Lazy<Ours>` may well be ours.
+        is_field = FOREIGN in targets and not call
+        if is_field and isinstance(name, Member) and self._holds_others(path, name.of):
             return (UNKNOWN,)
         return merge(map(self.value_of, targets))
+
+    def _holds_others(self, path: str, receiver: Expr) -> bool:
+        values = self.once(("receiver", path, receiver), lambda: self.values(path, receiver))
+        return any(isinstance(value, Many) and value.elements != (FOREIGN,) for value in values)
 
     def _with_aliased(self, target: Value) -> Values:
         if not isinstance(target, Found) or target.binding.inner is not None or target.binding.type:
@@ -151,17 +180,34 @@ class Resolver:
         callee = call.callee.base if isinstance(call.callee, syntax.Generic) else call.callee
         # What a foreign function returns may well be ours; what a foreign class makes is not.
         constructs = not isinstance(callee, Name | Member) or callee.name[:1].isupper()
+        constructs = constructs if call.new is None else call.new
         values = self.values(path, callee, call)
+        if call.new is False and self.workspace.language(path).factory_name:
+            values = merge(self._factories(value, call) or (value,) for value in values)
         return merge(
-            (UNKNOWN,) if value is FOREIGN and not constructs else self._result(value, call.result)
+            (UNKNOWN,)
+            if (value is FOREIGN or isinstance(value, Many)) and not constructs
+            else self._result(value, call.result)
             for value in values
         )
+
+    def _factories(self, value: Value, call: Call) -> Values:
+        if isinstance(value, Found) and value.binding.kind in MEMBER_HOLDERS:
+            return self.members.constructors(value, call)
+        return ()
+
+    def _is_factory(self, constructor: Found) -> bool:
+        return constructor.binding.name == self.workspace.language(constructor.path).factory_name
 
     def _result(self, callee: Value, place: int = 0) -> Values:
         if isinstance(callee, Module):
             exported = merge(map(self.value_of, self.members.of(callee, DEFAULT_EXPORT, callee.importer)))
             return merge(self._result(value) for value in exported if not isinstance(value, Module))
-        if isinstance(callee, Found) and callee.binding.kind == "constructor":
+        if (
+            isinstance(callee, Found)
+            and callee.binding.kind == "constructor"
+            and not self._is_factory(callee)
+        ):
             return self.members.surrounding(callee.path, syntax.This(callee.binding.at))
         if isinstance(callee, Found) and callee.binding.kind in FUNCTION_KINDS:
             returned = self._returned(callee, place)

@@ -18,6 +18,7 @@ The captures, the same in every language:
     @returned         a value that the enclosing function returns
     @outer            a name that the enclosing function assigns to without making it local
     @import @export   handed to the language's `read_links`; names in an import refer to nothing
+    @package          the file's package, the first if there are several;  each @subpackage is added to it
     @test             test code in a file that is not a test
 """
 

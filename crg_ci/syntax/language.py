@@ -74,6 +74,10 @@ class Language(NamedTuple):
     """Generic types that stand for their first argument, such as `Optional`."""
     constructor_name: str | None = None
     """None where a constructor has its type's name."""
+    factory_name: str | None = None
+    """A constructor that is called without `new`, and returns what it likes."""
+    constructor_words: frozenset[str] = frozenset()
+    """Keywords, beyond `super_names`, that can call a constructor without its type's name."""
     loose_functions: bool = False
     """Top-level functions often travel in objects, parameters and globals that lookups can't follow."""
     catch_all: str | None = None
@@ -95,6 +99,8 @@ class Language(NamedTuple):
     """Whether the language itself has a module of that name."""
     hides_from_star: Callable[[bytes, str], bool] = lambda module, name: False
     """Whether a module, given its text, keeps a name from those who import all."""
+    ambient_imports: Callable[[str, Project], Sequence[Link]] | None = None
+    """Whole-package imports that other files make on a file's behalf, as far as they can be found."""
     index_stems: frozenset[str] = frozenset()
     """Files that stand for their folder."""
     file_stem: Callable[[str], str] = lambda name: name

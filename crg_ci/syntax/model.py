@@ -19,6 +19,10 @@ class Name(NamedTuple):
     at: int
 
 
+class TypeName(Name):
+    """A name that stands where only a type can."""
+
+
 class Member(NamedTuple):
     of: "Expr"
     name: str
@@ -30,6 +34,8 @@ class Call(NamedTuple):
     arguments: int | None = None
     result: int = 0
     """Which of several results."""
+    new: bool | None = None
+    """Whether it constructs, where the syntax tells."""
 
 
 class Results(NamedTuple):

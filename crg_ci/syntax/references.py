@@ -36,7 +36,10 @@ def calls_in(source: SourceFile, spans: Iterable[tuple[int, int]]) -> Iterator[R
 def reference_at(source: SourceFile, at: int) -> Reference | None:
     """None in a comment, a string or an import, and where the name is being declared."""
     node = source.root.named_descendant_for_byte_range(at, at + 1)
-    if node is None or node.named_child_count:
+    if node and node.named_child_count:
+        keyword = node.descendant_for_byte_range(at, at + 1)
+        node = keyword if keyword and keyword.type in source.language.constructor_words else None
+    if node is None:
         return None
     at, row = node.start_byte, node.start_point[0]
     name, call = _head(source.read(node))

@@ -144,7 +144,8 @@ class SourceFile:
     def package(self) -> str:
         """Dotted, whatever the language's separator."""
         nodes = sorted(self.captures.marked["package"], key=lambda node: node.start_byte)
-        return text(nodes[0]).replace("\\", ".") if nodes else ""
+        inner = sorted(self.captures.marked["subpackage"], key=lambda node: node.start_byte)
+        return ".".join(map(text, nodes[:1] + inner)).replace("\\", ".")
 
     def extensions(self, type_name: str) -> list[int]:
         """The scopes that add to a type from outside its body."""
@@ -152,6 +153,14 @@ class SourceFile:
 
     def bases(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._bases.get(scope, ())]
+
+    def constructors(self, scope: int) -> list[Binding]:
+        home = self.scope(scope)
+        return [
+            self._binding(declared)
+            for number, declared in self.captures.openers.items()
+            if self.scope(number).parent == scope and self.kind_of(declared, home) == "constructor"
+        ]
 
     def derived_types(self) -> list[Binding]:
         return [self.opener(self.scope(number)) for number in self._bases if number in self.captures.openers]

@@ -1,20 +1,49 @@
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Reach, Read
-from crg_ci.syntax.languages.packages import enclosing, import_link, segments
-from crg_ci.syntax.model import STAR, Definition, Expr, Link, Super, This
-from crg_ci.syntax.rules import part, text, words
+from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
+from crg_ci.syntax.model import (
+    STAR,
+    Call,
+    Definition,
+    Expr,
+    Imported,
+    Link,
+    Member,
+    Name,
+    Super,
+    This,
+    TypeName,
+)
+from crg_ci.syntax.project import Project, folders_above, join
+from crg_ci.syntax.rules import children, part, text, words
+
+_HOLDS_USINGS = re.compile(r"(?:using|import|global)[^/]*\.cs$|\.(?:csproj|props)$", re.IGNORECASE)
+_GLOBAL_USING = re.compile(
+    r'^\s*global using (?P<static>static )?(?:global::)?(?P<code>[\w.]+);'
+    r'|<Using Include="(?P<project>[\w.]+)"[^>]*',
+    re.MULTILINE,
+)
 
 
 def _simple(name: Node | None) -> Node | None:
     return part(name, 0) if name and name.type == "generic_name" else name
 
 
-def _member_access(node: Node, read: Read) -> Expr:
-    return rules.member_of(read(node.child(0)), _simple(part(node, "name")))
+def _identifier(node: Node, read: Read) -> Expr:
+    """A property is often named after its type."""
+    around = node.parent
+    is_argument = around and around.type == "type_argument_list"
+    is_type = is_argument or node in (part(around, "type"), part(around, "returns"))
+    return (TypeName if is_type else Name)(text(node), node.start_byte)
+
+
+def _invocation(node: Node, read: Read) -> Expr:
+    return Call(read(part(node, "function")), len(children(part(node, "arguments"))), new=False)
 
 
 def _member_binding(node: Node, read: Read) -> Expr:
@@ -37,6 +66,28 @@ def _untyped_member(node: Node, read: Read) -> Expr:
     """The name in `with { Name = value }` and in `is { Name: pattern }`."""
     name = part(node, 0)
     return rules.member_of(None, name) if name and name.type == "identifier" else None
+
+
+def _chained_constructor(node: Node, read: Read) -> Expr:
+    keyword, own = (
+        node.children[1],
+        enclosing(node, "class_declaration record_declaration struct_declaration"),
+    )
+    bases = next((child for child in children(own) if child.type == "base_list"), None)
+    type_ = part(own, "name") if keyword.type == "this" else part(bases, 0)
+    return construction(read(type_), keyword, part(node, -1))
+
+
+def _untyped_new(node: Node, read: Read) -> Expr:
+    """`new(...)`, where it initialises a declaration or is what one returns."""
+    holder = node.parent
+    if holder and holder.type in ("return_statement", "arrow_expression_clause"):
+        holder = enclosing(
+            node, "method_declaration property_declaration local_function_statement lambda_expression"
+        )
+    elif holder and holder.type == "variable_declarator":
+        holder = holder.parent
+    return construction(read(part(holder, "returns") or part(holder, "type")), node, part(node, 0))
 
 
 def _primary_base(node: Node, read: Read) -> Expr:
@@ -62,15 +113,37 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
         yield import_link(path, alias or STAR, len(path) - names_a_type)
 
 
+def _global_usings(path: str, project: Project) -> list[Link]:
+    folder = next((folder for folder in folders_above(path) if project.files_in(folder, ".csproj")), "")
+    return project.derived(_usings_of_project, folder)
+
+
+def _usings_of_project(project: Project, folder: str) -> list[Link]:
+    """From the files where they are usually written. Their offsets are negative: in no file's text."""
+    nearby = [*project.files_in(folder), *project.files_in(join(folder, "Properties"))]
+    nearby += [path for above in folders_above(folder) for path in project.files_in(above, ".props")]
+    links: list[Link] = []
+    for path in filter(_HOLDS_USINGS.search, nearby):
+        for using in _GLOBAL_USING.finditer(project.text(path)):
+            name, at = using["code"] or using["project"], -1 - len(links)
+            package, _, type_ = name.rpartition(".")
+            is_static = using["static"] or "Static" in using[0]
+            links.append(
+                Link(STAR, Member(Imported(package, at), type_, at) if is_static else Imported(name, at), at)
+            )
+    return links
+
+
 CSHARP = Language(
     name="csharp",
     grammar="tree_sitter_c_sharp:language",
     queries=("csharp.scm",),
-    names=words("identifier"),
+    names=frozenset(),
     rules={
-        "member_access_expression": _member_access,
+        "identifier": _identifier,
+        "member_access_expression": rules.qualified("expression", "name", _simple),
         "member_binding_expression": _member_binding,
-        "invocation_expression": rules.call("function", "arguments"),
+        "invocation_expression": _invocation,
         "object_creation_expression": rules.call("type", "arguments"),
         "qualified_name": rules.qualified("qualifier", "name", _simple),
         "generic_name": rules.generic(0, 1),
@@ -78,6 +151,8 @@ CSHARP = Language(
         "element_access_expression": rules.element("expression"),
         "conditional_expression": rules.either("consequence", "alternative"),
         "assignment_expression": _assignment,
+        "constructor_initializer": _chained_constructor,
+        "implicit_object_creation_expression": _untyped_new,
         "as_expression": rules.inner("right"),
         "conditional_access_expression": rules.inner(-1),
         "this": lambda node, read: This(node.start_byte),
@@ -100,8 +175,10 @@ CSHARP = Language(
         "Stream String StringBuilder Task TextWriter TimeSpan Type ValueTask"
     ),
     transparent_types=words("Task ValueTask Nullable"),
+    constructor_words=words("this base new"),
     implicit_names=r"Equals|GetHashCode|ToString|GetType|Main|Deconstruct|GetEnumerator|GetAwaiter",
     namespace="package",
+    ambient_imports=_global_usings,
     reach=_reach,
     declaration_pattern=r"(?<!\bnew)(?<!\breturn)(?<!\bawait)(?<!=)[\w>\]?] +NAME",
     test_paths=r"Tests?\.cs$|\.\w*Tests?/",

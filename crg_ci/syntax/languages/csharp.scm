@@ -1,9 +1,10 @@
 (namespace_declaration name: (_) @package)
+(declaration_list . (namespace_declaration name: (_) @subpackage))
 (file_scoped_namespace_declaration name: (_) @package)
 (using_directive) @import
 
-(class_declaration name: (_) @name body: (_)? @body) @definition.class
-(record_declaration name: (_) @name body: (_)? @body) @definition.class
+(class_declaration name: (_) @name (parameter_list)? @parameters body: (_)? @body) @definition.class
+(record_declaration name: (_) @name (parameter_list)? @parameters body: (_)? @body) @definition.class
 (struct_declaration name: (_) @name body: (_)? @body) @definition.struct
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_)? @body) @definition.enum

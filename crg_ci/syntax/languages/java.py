@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
-from crg_ci.syntax.languages.packages import import_link, segments
+from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Link
 from crg_ci.syntax.rules import children, part, words
 
@@ -21,6 +21,13 @@ def _invocation(node: Node, read: Read) -> Expr:
     receiver, name = part(node, "object"), part(node, "name")
     callee = rules.member_of(read(receiver), name) if receiver else read(name)
     return Call(callee, len(children(part(node, "arguments"))))
+
+
+def _chained_constructor(node: Node, read: Read) -> Expr:
+    keyword = part(node, "constructor") or node
+    own = enclosing(node, "class_declaration enum_declaration record_declaration")
+    type_ = part(own, "name") if keyword.type == "this" else part(part(own, "superclass"), 0)
+    return construction(read(type_), keyword, part(node, "arguments"))
 
 
 def _method_reference(node: Node, read: Read) -> Expr:
@@ -41,7 +48,8 @@ JAVA = Language(
     rules={
         "method_invocation": _invocation,
         "method_reference": _method_reference,
-        "field_access": rules.member("object", "field"),
+        "explicit_constructor_invocation": _chained_constructor,
+        "field_access": rules.qualified("object", "field"),
         "scoped_type_identifier": rules.qualified(0, -1),
         "object_creation_expression": rules.call("type", "arguments"),
         "generic_type": rules.generic(0, 1),
@@ -60,6 +68,7 @@ JAVA = Language(
     overloads=True,
     variables_are_never_called=True,
     builtins=JVM_TYPES,
+    constructor_words=words("this"),
     implicit_names=JVM_IMPLICIT_NAMES + r"|values|valueOf",
     namespace="package",
     reach=rules.private_with("private"),

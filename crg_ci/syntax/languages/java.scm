@@ -2,7 +2,7 @@
 (import_declaration) @import
 
 (class_declaration name: (_) @name body: (_) @body) @definition.class
-(record_declaration name: (_) @name body: (_) @body) @definition.class
+(record_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (annotation_type_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum

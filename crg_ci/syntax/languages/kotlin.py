@@ -5,8 +5,8 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read
 from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
-from crg_ci.syntax.languages.packages import enclosing, import_link, segments
-from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Name, Super, This
+from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
+from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Super, This
 from crg_ci.syntax.rules import children, part, text, words
 
 _RETURN_THEIR_RECEIVER = words("apply also takeIf takeUnless")
@@ -44,15 +44,25 @@ def _user_type(node: Node, read: Read) -> Expr:
     )
 
 
+def _chained_constructor(node: Node, read: Read) -> Expr:
+    keyword, own = node.children[0], enclosing(node, "class_declaration")
+    bases = [
+        base for child in children(own) if child.type == "delegation_specifiers" for base in children(child)
+    ]
+    type_ = part(own, "name") if keyword.type == "this" else part(next(iter(bases), None), 0)
+    return construction(read(type_), keyword, part(node, -1))
+
+
 def _infix(node: Node, read: Read) -> Expr:
     return Call(rules.member_of(read(part(node, 0)), part(node, 1)), 1)
 
 
 def _navigation(node: Node, read: Read) -> Expr:
-    receiver = read(part(node, 0))
-    if isinstance(receiver, Name) and receiver.name == "Companion":
-        return read(part(node, -1))
-    return receiver if text(part(node, -1)) == "Companion" else rules.member_of(receiver, part(node, -1))
+    """A companion's members count as its class's."""
+    receiver, name = part(node, 0), part(node, -1)
+    if receiver and receiver.type == "identifier" and text(receiver) == "Companion":
+        return read(name)
+    return read(receiver) if text(name) == "Companion" else rules.qualified(0, -1)(node, read)
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -72,6 +82,7 @@ KOTLIN = Language(
         "infix_expression": _infix,
         "user_type": _user_type,
         "constructor_invocation": rules.call(0, 1),
+        "constructor_delegation_call": _chained_constructor,
         "as_expression": rules.inner("right"),
         "index_expression": rules.element(0),
         "this_expression": _this,
@@ -90,6 +101,7 @@ KOTLIN = Language(
     loose_receivers=True,
     builtins=JVM_TYPES
     | words("Array ByteArray Char Int IntArray MutableList MutableMap MutableSet Sequence Unit"),
+    constructor_words=words("this super"),
     implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy|values|valueOf|component\d+",
     namespace="package",
     reach=rules.private_with("private"),

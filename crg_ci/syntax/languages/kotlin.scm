@@ -2,7 +2,10 @@
 (import) @import
 
 (class_declaration "interface" name: (_) @name (class_body)? @body) @definition.interface
-(class_declaration name: (_) @name [(class_body) (enum_class_body)]? @body) @definition.class
+(class_declaration
+  name: (_) @name
+  (primary_constructor (class_parameters) @parameters)?
+  [(class_body) (enum_class_body)]? @body) @definition.class
 (object_declaration name: (_) @name (class_body)? @body) @definition.class
 (type_alias type: (identifier) @name (_) @value .) @definition.alias
 (delegation_specifier (_) @base)

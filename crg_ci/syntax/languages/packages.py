@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from crg_ci.syntax.model import STAR, Expr, Imported, Link, Member
+from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name
 from crg_ci.syntax.rules import children, text
 
 
@@ -14,6 +14,15 @@ def enclosing(node: Node, node_types: str) -> Node | None:
     while around and around.type not in wanted:
         around = around.parent
     return around
+
+
+def construction(type_: Expr, keyword: Node, arguments: Node | None) -> Expr:
+    """A call of a type's constructor, in which a keyword such as `super` stands for the type's name."""
+    named = type_.callee if isinstance(type_, Call) else type_
+    named = named.base if isinstance(named, Generic) else named
+    if not isinstance(named, Name | Member):
+        return None
+    return Call(named._replace(at=keyword.start_byte), len(children(arguments)), new=True)
 
 
 def segments(node: Node | None) -> list[Node]:

@@ -4,9 +4,11 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read, Rule
-from crg_ci.syntax.languages.packages import enclosing, import_link, segments
+from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import Call, Expr, Link, Member
 from crg_ci.syntax.rules import children, part, text, words
+
+_OWN_TYPE = words("self static")
 
 
 def _method_call(receiver: str) -> Rule:
@@ -21,6 +23,14 @@ def _function_call(node: Node, read: Read) -> Expr:
         if function and function.type.endswith("name") and text(function)[:1] != "$"
         else None
     )
+
+
+def _new(node: Node, read: Read) -> Expr:
+    named = part(node, 0)
+    if named and named.type == "name" and text(named) in _OWN_TYPE:
+        own = part(enclosing(node, "class_declaration anonymous_class trait_declaration"), "name")
+        return construction(read(own), named, part(node, 1))
+    return Call(read(named))
 
 
 def _callable(node: Node, read: Read) -> Expr:
@@ -75,7 +85,7 @@ PHP = Language(
         "array_creation_expression": _callable,
         "conditional_expression": rules.either("body", "alternative"),
         "scoped_property_access_expression": rules.member("scope", "name"),
-        "object_creation_expression": rules.call(0),
+        "object_creation_expression": _new,
         "scoped_call_expression": _method_call("scope"),
         "class_constant_access_expression": rules.member(0, 1),
         "qualified_name": _qualified_name,
@@ -88,7 +98,7 @@ PHP = Language(
     labels={"variable_name": None, "namespace_name": None, "argument": "name"},
     read_links=_read_links,
     refine_kind=lambda kind, name, node: "constructor" if name == "__construct" else kind,
-    self_names=words("$this self static"),
+    self_names=_OWN_TYPE | {"$this"},
     super_names=words("parent"),
     hoists=True,
     # The functions are those that projects define for older versions of PHP, and then drop.
@@ -98,6 +108,7 @@ PHP = Language(
         "is_countable is_iterable json_validate random_bytes str_contains str_ends_with str_starts_with"
     ),
     constructor_name="__construct",
+    constructor_words=_OWN_TYPE,
     catch_all="__call",
     implicit_names=r"__\w+",
     namespace="package",

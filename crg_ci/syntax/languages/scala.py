@@ -14,7 +14,23 @@ def _call(node: Node, read: Read) -> Expr:
     callee, arguments = read(part(node, "function")), part(node, "arguments")
     if isinstance(callee, Call):
         return callee
-    return Call(callee, len(children(arguments)) if arguments and arguments.type == "arguments" else 1)
+    count = len(children(arguments)) if arguments and arguments.type == "arguments" else 1
+    return Call(callee, count, new=False)
+
+
+def _new(node: Node, read: Read) -> Expr:
+    return Call(read(part(node, 0)), len(children(part(node, "arguments"))), new=True)
+
+
+def _extends(node: Node, read: Read) -> Expr:
+    return _new(node, read) if part(node, "arguments") else None
+
+
+def _refine_kind(kind: str, name: str, node: Node) -> str:
+    """An object's `apply` is called by the object's name."""
+    holder = node.parent.parent if name == "apply" and node.parent else None
+    is_factory = holder and holder.type == "object_definition"
+    return "constructor" if kind == "method" and (name == "this" or is_factory) else kind
 
 
 def _infix(node: Node, read: Read) -> Expr:
@@ -57,7 +73,8 @@ SCALA = Language(
         "postfix_expression": _postfix,
         "ascription_expression": rules.inner("type"),
         "field_expression": rules.qualified("value", "field"),
-        "instance_expression": rules.call(0),
+        "instance_expression": _new,
+        "extends_clause": _extends,
         "generic_type": rules.generic("type", "type_arguments"),
         "generic_function": rules.inner("function"),
         "parenthesized_expression": rules.inner(),
@@ -66,6 +83,7 @@ SCALA = Language(
     },
     labels={"assignment_expression": "left", "package_identifier": None},
     read_links=_read_links,
+    refine_kind=_refine_kind,
     call_pattern="NAME",
     bare_calls=True,
     members_in_scope="always",
@@ -73,6 +91,7 @@ SCALA = Language(
     open_types=True,
     loose_receivers=True,
     builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
+    factory_name="apply",
     implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|unapplySeq|update|copy|this|\W+",
     # A package object may inherit it from any trait.
     unseen_pattern=r"^[ \t]+(?:\w+ )*(?:def|val|var)\s+NAME",

@@ -1,12 +1,12 @@
-(package_clause name: (_) @package)
+(package_clause name: (_) @subpackage)
 (import_declaration) @import
 
-(class_definition name: (_) @name body: (_)? @body) @definition.class
+(class_definition name: (_) @name (class_parameters)* @parameters body: (_)? @body) @definition.class
 (object_definition name: (_) @name body: (_)? @body) @definition.class
 (trait_definition name: (_) @name body: (_)? @body) @definition.trait
 (enum_definition name: (_) @name body: (_)? @body) @definition.enum
 (type_definition name: (_) @name type: (_) @value) @definition.alias
-(package_object name: (_) @package)
+(compilation_unit (package_object name: (_) @subpackage) .)
 (extends_clause type: (_) @base)
 (instance_expression . (_) @base (template_body))
 (instance_expression (template_body)) @scope.object
