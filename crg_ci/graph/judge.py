@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from crg_ci.graph.guesses import may_linger, may_mean, owners_of
+from crg_ci.graph.guesses import may_mean, owners_of
+from crg_ci.graph.lingering import may_linger
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.values import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from crg_ci.graph.names import choose_overloads
+from crg_ci.graph.overloads import choose_overloads
 from crg_ci.graph.values import (
     FOREIGN,
     UNKNOWN,
@@ -91,7 +91,8 @@ class Members:
         if type_.key not in self._identities:
             definition = definition_at(self._workspace.source(type_.path), type_.binding.at)
             named = (self._workspace.namespace(type_.path), definition.qualified_name)
-            self._identities[type_.key] = type_.key if definition.local else named
+            reach = self._workspace.language(type_.path).reach(definition, type_.path)
+            self._identities[type_.key] = type_.key if definition.local or reach == "file" else named
         return self._identities[type_.key]
 
     def bases(self, type_: Value) -> Values:

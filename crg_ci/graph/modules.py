@@ -111,9 +111,10 @@ class Modules:
 
     def _are_one(self, found: list[Found]) -> bool:
         """A header and its source file, or the parts of a module that several files reopen."""
-        return len({stem_of(value.path) for value in found}) == 1 or all(
-            value.binding.kind == "module" for value in found
-        )
+        paths = {value.path for value in found}
+        names = {path.rpartition("/")[2] for path in paths}
+        is_one_unit = len(names) == len(paths) and len(set(map(stem_of, paths))) == 1
+        return is_one_unit or all(value.binding.kind == "module" for value in found)
 
     def _anywhere(self, user: str, name: str, with_own_file: bool = False) -> list[Found]:
         files = self._homes.declaring(self._homes.anywhere(name, user), name, user)

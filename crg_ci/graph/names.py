@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from crg_ci.graph.overloads import choose_overloads, has_labels, takes
 from crg_ci.graph.values import (
     FOREIGN,
+    UNKNOWN,
     Found,
     Value,
     Values,
     is_defined,
     merge,
 )
-from crg_ci.syntax import SourceFile
+from crg_ci.syntax import Language, SourceFile
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import (
     FILE_SCOPE,
@@ -40,24 +41,30 @@ class Names:
         self._workspace = resolver.workspace
 
     def look_up(self, path: str, name: Name, call: Call | None) -> Values:
+        language = self._workspace.language(path)
         doubts: list[Values] = []
         for named, settles in self._outwards(path, name, call):
-            found = tuple(filter(_may_be_a_type, named)) if isinstance(name, TypeName) else named
+            found = tuple(value for value in named if _can_be_meant(value, name, call, language))
             if is_defined(found) or (found and settles):
                 return self.applicable(path, found, call)
             doubts.append(found)
-        is_builtin = doubts[-1] == (FOREIGN,) and name.name in self._workspace.language(path).builtins
-        return doubts[-1] if is_builtin and name.name[0].isupper() else merge(doubts)
+        is_builtin_type = (
+            doubts[-1] == (FOREIGN,) and name.name in language.builtins and name.name[0].isupper()
+        )
+        return doubts[-1] if is_builtin_type else merge(doubts)
 
     def applicable(self, path: str, found: Values, call: Call | None) -> Values:
         """Where names are overloaded, those of the definitions that suit the use."""
+        if found and not any(has_labels(value, call) for value in found):
+            # A namesake from elsewhere, or a call that a change of signature has left behind.
+            return (*(value._replace(sure=False) for value in found if isinstance(value, Found)), UNKNOWN)
         if not self._workspace.language(path).overloads:
             return found
         defined = [value for value in found if isinstance(value, Found)]
         suited = [value for value in defined if (value.binding.kind in FUNCTION_KINDS) == bool(call)]
         if call and suited and call.arguments is not None:
             suited += [value for value in defined if value.binding.arity and value not in suited]
-            if not any(_takes(value, call) for value in suited):
+            if not any(takes(value, call) for value in suited):
                 suited = self._inherited(path, suited[0], call) or suited
         return choose_overloads(suited, call) or found
 
@@ -66,7 +73,7 @@ class Names:
         members = self._resolver.members
         for ancestor in (type_ for owner in members.owners(method) for type_ in members.lineage(owner)):
             named = members.of(ancestor, method.binding.name, user)
-            if taking := [value for value in named if isinstance(value, Found) and _takes(value, call)]:
+            if taking := [value for value in named if isinstance(value, Found) and takes(value, call)]:
                 return taking
         return []
 
@@ -137,23 +144,12 @@ class Names:
         )
 
 
-def choose_overloads(functions: list[Found], call: Call | None) -> Values:
-    """By the number of arguments. Where that leaves several in one place, each is a guess."""
-    if call and call.arguments is not None:
-        functions = [found for found in functions if _takes(found, call)] or functions
-    places = Counter((found.path, found.binding.scope) for found in functions if found.binding.arity)
-    return tuple(
-        found._replace(sure=False) if places[found.path, found.binding.scope] > 1 else found
-        for found in functions
-    )
-
-
-def _may_be_a_type(value: Value) -> bool:
-    return not isinstance(value, Found) or value.binding.kind not in {*FUNCTION_KINDS, "field", "variable"}
-
-
-def _takes(function: Found, call: Call) -> bool:
-    return call.arguments in (function.binding.arity or ())
+def _can_be_meant(value: Value, name: Name, call: Call | None, language: Language) -> bool:
+    """Whether a definition is of a kind that can stand where the name does."""
+    kind = value.binding.kind if isinstance(value, Found) else None
+    if isinstance(name, TypeName):
+        return kind not in FUNCTION_KINDS and kind not in ("field", "variable")
+    return kind != "function" or bool(call) or not language.variables_are_never_called
 
 
 def _visible(

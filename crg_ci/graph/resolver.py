@@ -212,7 +212,7 @@ class Resolver:
         if isinstance(callee, Found) and callee.binding.kind in FUNCTION_KINDS:
             returned = self._returned(callee, place)
             return (callee, *returned) if self.members.is_extended(callee) else returned
-        if isinstance(callee, Found) and callee.binding.kind not in MEMBER_HOLDERS:
+        if isinstance(callee, Found) and callee.binding.kind not in MEMBER_HOLDERS - {"module"}:
             return (UNKNOWN,)
         return (callee,)
 

@@ -13,7 +13,6 @@ The captures, the same in every language:
         @default an initialiser that says nothing of its type
         @owner   the type that it belongs to, where it is written outside that type
     @scope.KIND       a nameless scope: block, function, object (its bindings are members) or shape (a type)
-    @package          the package that the file declares
     @base             a type that the enclosing one inherits from
     @returned         a value that the enclosing function returns
     @outer            a name that the enclosing function assigns to without making it local

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from crg_ci.syntax.model import Definition, Expr, Link
+from crg_ci.syntax.model import Definition, Expr, Link, Name
 from crg_ci.syntax.project import Project
 
 if TYPE_CHECKING:
@@ -31,10 +31,14 @@ class Language(NamedTuple):
     """Node types that are a name when they stand alone."""
     rules: Mapping[str, Rule]
     """How other node types are read as expressions."""
+    mask: Callable[[bytes], bytes] = lambda data: data
+    """Rewrites what the grammar can't parse. Every offset and line end stays where it is."""
     labels: Mapping[str, str | None] = {}
     """Node type to the field in which a name refers to nothing, as a keyword argument's; None for any child."""
     is_label: Callable[[Node], bool] | None = None
     """The same, where the grammar has no field for it."""
+    read_word: Callable[[Node, Name, bytes], Expr] = lambda around, word, data: None
+    """Reads a word that has no node of its own, as in a C macro's body, given the node around it."""
     wrappers: frozenset[str] = frozenset()
     """Node types around a definition that belong to it, as decorators and `export` do."""
     attributes: frozenset[str] = frozenset()
@@ -60,6 +64,8 @@ class Language(NamedTuple):
     """A local variable hides outer names even above its first assignment."""
     overloads: bool = False
     """Functions may share a name with each other, told apart by their arguments, and with variables."""
+    read_labels: Callable[[Node], frozenset[str] | None] = lambda parameters: None
+    """Where overloads differ in their arguments' labels, those of a @parameters node."""
     variables_are_never_called: bool = False
     loose_receivers: bool = False
     """In a block, a bare name may be a member of whatever runs the block."""

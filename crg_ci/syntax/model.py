@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 FUNCTION_KINDS = frozenset({"function", "method", "constructor", "property", "fixture", "macro"})
 TYPE_KINDS = frozenset({"class", "struct", "enum", "interface", "trait", "type", "module"})
+ABSTRACT_KINDS = frozenset({"interface", "trait"})
 VALUE_KINDS = frozenset({"constant", "variable", "alias"})
 NAMELESS_HOLDERS = frozenset({"object", "shape"})
 MEMBER_HOLDERS = TYPE_KINDS | NAMELESS_HOLDERS | {"extension"}
@@ -32,6 +33,7 @@ class Member(NamedTuple):
 class Call(NamedTuple):
     callee: "Expr"
     arguments: int | None = None
+    labels: frozenset[str] = frozenset()
     result: int = 0
     """Which of several results."""
     new: bool | None = None
@@ -160,6 +162,8 @@ class Binding(NamedTuple):
     """Its own type and initialiser, in which the name still means what it did before."""
     arity: range | None = None
     """How many arguments it takes."""
+    labels: frozenset[str] | None = None
+    """Its arguments' labels, where they are part of its name."""
 
 
 class Definition(NamedTuple):

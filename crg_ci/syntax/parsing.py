@@ -27,7 +27,7 @@ class Parsing:
     def __init__(self, language: Language, data: bytes) -> None:
         self._grammar = load_grammar(language.grammar)
         self._query = load_query(language.grammar, language.queries)
-        self._data = data
+        self._data = language.mask(data)
         self._lock = threading.Lock()
         self._parsed: Parsed | None = None
 

@@ -13,6 +13,7 @@ from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
 from crg_ci.words import WORD, search_word, word_offsets
 
+_WORD = re.compile(WORD)
 _MAX_WRAPPING = 6
 _MAX_LEAD_IN = 100
 _MAX_QUOTED_BYTES = 1000
@@ -36,6 +37,8 @@ def calls_in(source: SourceFile, spans: Iterable[tuple[int, int]]) -> Iterator[R
 def reference_at(source: SourceFile, at: int) -> Reference | None:
     """None in a comment, a string or an import, and where the name is being declared."""
     node = source.root.named_descendant_for_byte_range(at, at + 1)
+    if node and (unparsed := _unparsed_reference(source, node, at)):
+        return unparsed
     if node and node.named_child_count:
         keyword = node.descendant_for_byte_range(at, at + 1)
         node = keyword if keyword and keyword.type in source.language.constructor_words else None
@@ -78,6 +81,14 @@ def code_at(source: SourceFile, start: int, end: int) -> tuple[str, str]:
     return bare if b"\n" in data[first:last] else lead + decode(data[first:last]).strip().replace(
         "\t", " "
     ), bare
+
+
+def _unparsed_reference(source: SourceFile, around: Node, at: int) -> Reference | None:
+    word = _WORD.match(source.data, at)
+    if word is None:
+        return None
+    name, call = _head(source.language.read_word(around, Name(decode(word[0]), at), source.data))
+    return name and Reference(name, source.data.count(b"\n", 0, at), call, word.end())
 
 
 def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Reference | None:

@@ -233,6 +233,7 @@ class SourceFile:
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=_arity(parameters) if parameters else None,
+            labels=self.language.read_labels(parameters) if parameters else None,
         )
 
     def _taken(self, name: Node, values: Node | None) -> Expr:

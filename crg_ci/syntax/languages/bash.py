@@ -65,6 +65,7 @@ BASH = Language(
         "command_name": rules.inner(),
         **rules.each("raw_string string_content", _quoted_command),
     },
+    mask=_tests_as_functions,
     read_links=_read_links,
     call_pattern="NAME",
     self_names=frozenset(),

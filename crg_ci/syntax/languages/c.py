@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Reach, Read
+from crg_ci.syntax.languages import c_macros
 from crg_ci.syntax.languages.files import nearest_ending, snake_case
 from crg_ci.syntax.model import Definition, Imported, Link
 from crg_ci.syntax.rules import part, text, words
@@ -53,6 +54,8 @@ C = Language(
         **rules.each("primitive_type sized_type_specifier string_literal number_literal", rules.builtin),
     },
     labels={"preproc_ifdef": "name", "preproc_defined": None},
+    mask=c_macros.mask,
+    read_word=c_macros.read_word,
     read_links=_read_links,
     self_names=frozenset(),
     super_names=frozenset(),

@@ -24,7 +24,7 @@ from crg_ci.syntax.rules import children, part, text, words
 
 _HOLDS_USINGS = re.compile(r"(?:using|import|global)[^/]*\.cs$|\.(?:csproj|props)$", re.IGNORECASE)
 _GLOBAL_USING = re.compile(
-    r'^\s*global using (?P<static>static )?(?:global::)?(?P<code>[\w.]+);'
+    r"^\s*global using (?P<static>static )?(?:global::)?(?P<code>[\w.]+);"
     r'|<Using Include="(?P<project>[\w.]+)"[^>]*',
     re.MULTILINE,
 )

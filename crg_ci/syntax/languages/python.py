@@ -15,6 +15,8 @@ _MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SOURCE_FOLDERS = ("", "src", "lib")
 _FIXTURE_NAME = re.compile(r"fixture\(.*\bname=[\"'](\w+)", re.DOTALL)
 _ALL = re.compile(rb"^__all__\b[^=\n]*= *[(\[]([^*()\[\]]*)[)\]] *\r?$", re.MULTILINE)
+_COMMENT_RUN = re.compile(rb"(?:^[ \t]*#(?![^\n]*(?:\"{3}|'{3}))[^\n]*\n(?:[ \t\r]*\n)*+)++", re.MULTILINE)
+_LONG_RUN = 500
 _DOTTED_NAME = re.compile(r"[\"']([A-Za-z_][\w.]*)(?: \| None)?[\"']")
 
 
@@ -124,6 +126,15 @@ def _decorators(parent: Node) -> list[Node]:
     return children(parent)[:-1] if parent.type == "decorated_definition" else []
 
 
+def _mask(data: bytes) -> bytes:
+    """Blanks a very long run of comment lines, over which the grammar takes time by the square."""
+    return _COMMENT_RUN.sub(_blank_if_long, data) if data.count(b"#") > _LONG_RUN else data
+
+
+def _blank_if_long(run: re.Match[bytes]) -> bytes:
+    return re.sub(rb"[^\n]", b" ", run[0]) if run[0].count(b"\n") > _LONG_RUN else run[0]
+
+
 def _is_docstring(node: Node) -> bool:
     statement = node.parent if node.type == "string" else None
     return bool(statement and statement.type == "expression_statement" and statement.named_child_count == 1)
@@ -182,6 +193,7 @@ PYTHON = Language(
             rules.builtin,
         ),
     },
+    mask=_mask,
     labels={"keyword_argument": "name"},
     wrappers=words("decorated_definition"),
     read_links=_read_links,

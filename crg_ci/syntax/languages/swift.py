@@ -1,3 +1,5 @@
+import re
+
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
@@ -24,7 +26,7 @@ def _applied(callee: Expr, suffix: Node | None) -> Expr:
         return callee._replace(arguments=None)
     closures = sum(child.type == "lambda_literal" for child in given)
     listed = [argument for child in given if child.type == "value_arguments" for argument in children(child)]
-    return Call(callee, closures + len(listed))
+    return Call(callee, closures + len(listed), _labels(given[0]) if listed else frozenset())
 
 
 def _labels(node: Node) -> frozenset[str]:
@@ -89,10 +91,12 @@ SWIFT = Language(
         **rules.each("line_string_literal integer_literal", rules.builtin),
     },
     labels={"value_argument_label": None, "parameter": "external_name"},
+    mask=lambda data: re.sub(rb"`(?<=(?: var| let|func|case) `)(\w+)`", rb" \1 ", data),
     call_pattern=r"NAME(?=[ \t]*[(<{])",
     self_names=words("Self"),
     members_in_scope="always",
     overloads=True,
+    read_labels=_labels,
     open_types=True,
     builtins=words(
         "Array Bool Data Date Dictionary DispatchQueue Double Error Int NSObject Result Set String URL "
