@@ -7,7 +7,7 @@ from crg_ci.context.as_text import counted
 from crg_ci.context.model import Document, Excerpt, Group, Line, Neighbour, Piece
 from crg_ci.text import printable
 
-_LEGEND = "A line starts with + (added), - (removed), ~ (modified) or a space. A hunk starts at `line` of the new file."
+_LEGEND = "Lines start with + (added), - (removed), ~ (modified) or a space. `line` counts in the new file."
 
 
 def write(document: Document) -> tuple[str, list[Piece]]:

@@ -17,7 +17,7 @@ from crg_ci.syntax.model import Definition
 
 
 def symbol_body(change: Change, spec: str, options: Options) -> str:
-    """The definitions called NAME in PATH, with the change's marks. One that the change removes, as it was."""
+    """The definitions called NAME in PATH, with the change's marks; a removed one as it was."""
     path, separator, name = spec.partition("::")
     if not (path and separator and name):
         raise UsageError(f"--symbol takes PATH::NAME, not '{spec}'.", "For example: shop/cart.py::Cart.total")

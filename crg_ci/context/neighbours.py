@@ -166,7 +166,7 @@ def _tiers(
 
 
 def _best_first(sites: Iterable[Site], symbol: ChangedSymbol) -> list[Site]:
-    """Sure before possible, calls before mentions, product before tests; each function once before any twice."""
+    """Sure before possible, calls before mentions, product before tests, new callers before repeats."""
     repeats: dict[object, int] = {}
     keyed = []
     for site in sites:

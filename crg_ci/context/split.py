@@ -125,7 +125,7 @@ def _holds_a_change(chunk: _Chunk) -> bool:
 def _by_definition(
     lines: Sequence[Line], old: Surroundings, new: Surroundings
 ) -> list[tuple[str | None, list[Line]]]:
-    """A function's removed and added lines go together. Other lines are cut where a block starts at the margin."""
+    """A function's removed and added lines go together. Others are cut where a block starts."""
     groups: dict[str | int, list[Line]] = defaultdict(list)
     block = 0
     after_gap = True

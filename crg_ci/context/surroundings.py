@@ -34,7 +34,7 @@ class Surroundings:
         return leading
 
     def near(self, rows: range, count: int) -> Iterator[int]:
-        """Up to `count` rows on either side, within the function. Outside one, no further than a blank line."""
+        """Up to `count` rows on either side: within the function, or outside one, up to a blank line."""
         above = self.function_at(rows.start - 1) if rows.start else None
         below = self.function_at(rows.stop) if rows.stop < len(self.lines) else None
         first = above.rows.start if above else 0

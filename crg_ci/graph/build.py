@@ -82,7 +82,7 @@ def _targets(symbol: ChangedSymbol) -> Iterator[Target]:
 def _declaration_leads(
     targets: list[Target], calls: dict[str, list[Reference]], workspace: Workspace
 ) -> Iterator[Lead]:
-    """Where imports don't name files, only a search finds the types of changed members, and what lines call."""
+    """Where imports name no files, only a search finds changed members' types, and what lines call."""
     names = [(target.path, target.definition.qualified_name.partition(".")[0]) for target in targets]
     names += [(path, reference.name.name) for path, references in calls.items() for reference in references]
     for path, name in names:
@@ -112,7 +112,8 @@ def _warnings(
     files: list[FileGraph], calls: dict[str, list[Reference]], candidates: Candidates
 ) -> Iterator[str]:
     if partial := [file.change.path for file in files if file.analysis == "partial"]:
-        yield f"{plural(len(partial), 'file')} did not parse cleanly, so neighbours may be missing: {_some(partial)}."
+        count = plural(len(partial), "file")
+        yield f"{count} did not parse cleanly, so neighbours may be missing: {_some(partial)}."
     if candidates.capped:
         busy = (
             f"{word} ({read:,} of {total:,} files)"
@@ -120,7 +121,8 @@ def _warnings(
         )
         yield f"The search for callers hit its cap, so some may be missing: {_some(busy)}."
     if candidates.crowded:
-        yield f"Only a file's first {MAX_REFERENCES_A_FILE:,} references are looked at: {_some(sorted(candidates.crowded))}."
+        crowded = _some(sorted(candidates.crowded))
+        yield f"Only a file's first {MAX_REFERENCES_A_FILE:,} references are looked at: {crowded}."
     if deep := [file.change.path for file in files if file.language and file.analysis == "text"]:
         yield f"Nested deeper than the limit of {MAX_NESTING:,}, and so read as text: {_some(deep)}."
     if busy_files := [path for path, references in calls.items() if len(references) == MAX_CALLS_A_FILE]:

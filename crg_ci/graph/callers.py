@@ -1,4 +1,4 @@
-"""Finds the places that refer to a set of definitions, under their own names or those that imports give them."""
+"""Finds the places that refer to some definitions, by their own names or those that imports give them."""
 
 import re
 from collections import defaultdict

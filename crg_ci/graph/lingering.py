@@ -1,4 +1,4 @@
-"""Reasons to doubt that a removed name is gone. Breakage can fail a build, so any of them prevents a finding."""
+"""Reasons to doubt that a removed name is gone. Breakage can fail a build, so any one stops a finding."""
 
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolver import Resolver

@@ -97,7 +97,7 @@ class Modules:
         return guesses or tuple(Missing(package, name) for package in around)
 
     def _in_repository(self, path: str, name: str, with_own_file: bool = False) -> Values:
-        """Of several definitions, those in a file that this one includes or stands beside; else each is a guess."""
+        """Of several definitions, those in a file that this one includes or stands beside; else guesses."""
         declared = self._anywhere(path, name, with_own_file)
         linked = {stem_of(file) for file in (path, *self._homes.linked(path))}
         for choice in (
@@ -182,7 +182,7 @@ class Modules:
             if isinstance(source, Module) and (source.files == (path,) or self._hides(source, name)):
                 continue
             found = (UNLOCATED,) if source is UNKNOWN else resolver.members.of(source, name, path)
-            # Nearly every file imports a library's package whole, which is no reason to doubt that a name is gone.
+            # Nearly every file imports a library's package whole, so that casts no doubt on a removal.
             is_package = isinstance(source, Module) and self._workspace.language(path).namespace == "package"
             places.append(tuple(value for value in found if not (is_package and value is FOREIGN)))
         return _defined_or_all(places)

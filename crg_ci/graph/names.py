@@ -120,7 +120,7 @@ class Names:
         return self._resolver.once(("link", path, at, name), lambda: self._resolver.targets(path, target))
 
     def _outwards(self, path: str, name: Name, call: Call | None) -> Iterator[tuple[Values, bool]]:
-        """Each place's answer, nearest first, and whether it settles the question even without a definition."""
+        """Each place's answer, nearest first, and whether it is final even without a definition."""
         resolver, source = self._resolver, self._workspace.source(path)
         language = source.language
         bindings = [binding for binding in source.bindings(name.name) if binding.owner is None]

@@ -34,7 +34,7 @@ class ParseCache:
         return source
 
     def done_with(self, language: Language, blob: Blob) -> None:
-        """Makes it the first to go, so that one pass over many files doesn't push out those that all import."""
+        """Makes it the first to go, so that a pass over many files spares those that they all import."""
         if (key := (language.name, blob.oid)) in self._files:
             self._files.move_to_end(key, last=False)
 

@@ -34,7 +34,7 @@ class Language(NamedTuple):
     mask: Callable[[bytes], bytes] = lambda data: data
     """Rewrites what the grammar can't parse. Every offset and line end stays where it is."""
     labels: Mapping[str, str | None] = {}
-    """Node type to the field in which a name refers to nothing, as a keyword argument's; None for any child."""
+    """By node type, the field where a name refers to nothing, as a keyword argument's; None for all."""
     is_label: Callable[[Node], bool] | None = None
     """The same, where the grammar has no field for it."""
     read_word: Callable[[Node, Name, bytes], Expr] = lambda around, word, data: None

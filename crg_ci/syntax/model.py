@@ -117,7 +117,7 @@ Expr: TypeAlias = (
 
 
 class Link(NamedTuple):
-    """One imported or exported name. It is STAR for all of a module's names, and empty where none is bound."""
+    """One imported or exported name: STAR for all of a module's, and empty where none is bound."""
 
     name: str
     target: Expr

@@ -1,11 +1,10 @@
-"""A parsed file. Each answer is worked out when first asked for, since most files are asked about one name."""
+"""A parsed file. Answers are worked out when first asked for, as most files are asked about one name."""
 
 import re
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
 
 from tree_sitter import Node
 
@@ -26,6 +25,7 @@ from crg_ci.syntax.model import (
     Super,
     This,
 )
+from crg_ci.syntax.parameters import arity
 from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import children, text
 
@@ -33,8 +33,6 @@ MAX_EXPRESSION_DEPTH = 24
 
 # Grammars name their branching constructs alike.
 BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
-_VARIADIC = re.compile(r"\.\.\.|^(?:params|vararg) |:.*\w\*$")
-_DEFAULT_VALUE = re.compile(r"=(?!>)")
 
 
 class SourceFile:
@@ -232,7 +230,7 @@ class SourceFile:
             else self._taken(declared.name, values) or self.read(value),
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
-            arity=_arity(parameters) if parameters else None,
+            arity=arity(parameters) if parameters else None,
             labels=self.language.read_labels(parameters) if parameters else None,
         )
 
@@ -281,16 +279,3 @@ class SourceFile:
                     grouped[scope.number].append(node)
                     break
         return grouped
-
-
-def _arity(parameters: Node) -> range:
-    """From the text between the commas of a node's first pair of parentheses."""
-    tokens = [text(child) for child in parameters.children if not child.is_extra and "body" not in child.type]
-    inside = tokens[tokens.index("(") + 1 : tokens.index(")")] if "(" in tokens and ")" in tokens else []
-    listed = [
-        " ".join(group) for is_comma, group in groupby(inside, lambda token: token == ",") if not is_comma
-    ]
-    listed = [parameter for parameter in listed if parameter != "void" and not parameter.startswith("this ")]
-    endless = sum(bool(_VARIADIC.search(parameter)) for parameter in listed)
-    required = len(listed) - endless - sum(bool(_DEFAULT_VALUE.search(parameter)) for parameter in listed)
-    return range(required, 256 if endless else len(listed) + 1)

@@ -95,9 +95,9 @@ GO = Language(
     structural=True,
     open_types=True,
     builtins=words(
-        "append bool byte cap clear close complex copy delete error float32 float64 imag int int8 int16 int32 "
-        "int64 len make max min new panic print println real recover rune string uint uint8 uint16 uint32 "
-        "uint64 uintptr any comparable"
+        "append bool byte cap clear close complex copy delete error float32 float64 imag int int8 int16 "
+        "int32 int64 len make max min new panic print println real recover rune string uint uint8 uint16 "
+        "uint32 uint64 uintptr any comparable"
     ),
     vague_types=words("any"),
     implicit_names=r"init|main|_",

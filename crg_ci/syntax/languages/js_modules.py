@@ -1,4 +1,4 @@
-"""Which file a JavaScript or TypeScript import means: relative paths, tsconfig paths and workspace packages."""
+"""Which file a JavaScript or TypeScript import means: relative, by tsconfig paths, or in a workspace."""
 
 import json
 import re

@@ -1,10 +1,10 @@
-"""Rust, C, C++, Ruby, Swift and Bash."""
+"""The languages beyond Python, JavaScript, TypeScript and Go."""
 
 import pytest
 
 from tests.graph.scenario import analyze, cases, check_breakage, check_callers
 
-CASES = cases("rust", "c", "cpp", "ruby", "swift", "bash")
+CASES = cases("java", "kotlin", "scala", "csharp", "php", "rust", "c", "cpp", "ruby", "swift", "bash")
 
 
 @pytest.mark.parametrize("scenario", [case for case in CASES if "breakage:" not in case.id])

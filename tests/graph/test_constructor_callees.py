@@ -1,21 +1,8 @@
-"""Java, Kotlin, Scala, C# and PHP: the languages whose files declare a package."""
+"""The right overload of a constructor is the callee, in the languages whose files declare a package."""
 
 import pytest
 
-from tests.graph.scenario import analyze, cases, check_breakage, check_callers
-
-CASES = cases("java", "kotlin", "scala", "csharp", "php")
-
-
-@pytest.mark.parametrize("scenario", [case for case in CASES if "breakage:" not in case.id])
-def test_callers(repo, scenario):
-    check_callers(repo, scenario)
-
-
-@pytest.mark.parametrize("scenario", [case for case in CASES if "breakage:" in case.id])
-def test_breakage(repo, scenario):
-    check_breakage(repo, scenario)
-
+from tests.graph.scenario import analyze
 
 # In each, `pay` starts to call Tax's one-argument constructor and `rate`, and only `pay` has a test.
 PROJECTS = {
