@@ -10,6 +10,7 @@ The captures, the same in every language:
         @value   what it is set to;  @each  a collection that it runs through
         @values  a list of values, of which the name takes the one at its own place
         @hoisted it belongs to the whole function, whatever block it stands in
+        @inward  its name is visible only inside it
         @default an initialiser that says nothing of its type
         @owner   the type that it belongs to, where it is written outside that type
     @scope.KIND       a nameless scope: block, function, object (its bindings are members) or shape (a type)

@@ -222,7 +222,7 @@ class SourceFile:
             name=text(declared.name),
             kind=self.kind_of(declared, home),
             at=at,
-            scope=home.number,
+            scope=inner if inner is not None and "inward" in declared.parts else home.number,
             inner=inner,
             type=self.read(type_),
             value=Element(self.read(each))

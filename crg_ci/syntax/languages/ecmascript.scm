@@ -25,8 +25,8 @@
   left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
   (#not-eq? @name "exports")) @definition.method
-(function_expression name: (_) @name body: (_) @body) @definition.function
-(class name: (_) @name body: (_) @body) @definition.class
+(function_expression name: (_) @name body: (_) @body) @definition.function @inward
+(class name: (_) @name body: (_) @body) @definition.class @inward
 
 (variable_declaration (variable_declarator name: (identifier) @name . value: (_) @value) @definition.variable @hoisted)
 (variable_declarator

@@ -106,7 +106,8 @@ def _required(declarator: Node, read: Read) -> Iterator[Link]:
 
 def _exports(node: Node, read: Read) -> Iterator[Link]:
     module, at = _module(part(node, "source")), node.start_byte
-    declared = _declared_names(part(node, "declaration"))
+    # Looked up from the keyword: a function's own name stands inside its scope, where a local may hide it.
+    declared = [name._replace(at=at) for name in _declared_names(part(node, "declaration"))]
     keywords = {child.type for child in node.children}
     if keywords & {"default", "="}:
         value = declared[0] if declared else read(part(node, -1))

@@ -63,7 +63,7 @@ def _decorator(node: Node, read: Read) -> Expr:
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "decorator":
-        yield from _fixture_names(node, read)
+        yield from _fixture_names(node)
         return
     optional = _may_fail(node)
     source = part(node, "module_name")
@@ -83,10 +83,10 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
             yield Link("", Imported(name, at), at, optional=optional)
 
 
-def _fixture_names(decorator: Node, read: Read) -> Iterator[Link]:
+def _fixture_names(decorator: Node) -> Iterator[Link]:
     if match := _FIXTURE_NAME.search(text(decorator)):
         function = part(part(decorator.parent, "definition"), "name")
-        yield Link(match[1], read(function), decorator.start_byte)
+        yield Link(match[1], Name(text(function), decorator.start_byte), decorator.start_byte)
 
 
 def _hides_from_star(module: bytes, name: str) -> bool:
