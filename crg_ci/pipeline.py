@@ -1,16 +1,20 @@
 """The one way from a repository to a context and a report."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from crg_ci import gate
-from crg_ci.context import Context, build_context
-from crg_ci.graph import Graph, build_graph
 from crg_ci.options import Options
 from crg_ci.repo import Change, Repository, Selection
 from crg_ci.report import Report
 from crg_ci.syntax import ParseCache
 from crg_ci.tally import Tally
 from crg_ci.tokens import load_counter
+
+if TYPE_CHECKING:
+    from crg_ci.context import Context
+    from crg_ci.graph import Graph
 
 
 class Review(NamedTuple):
@@ -37,7 +41,13 @@ class Pipeline:
 
     def review(self, selection: Selection) -> Review:
         options = self.options
-        change = self.repository.read_change(selection, exclude=options.exclude, include=options.include)
+        change = self.repository.read_change(
+            selection, exclude=options.exclude, include=options.include, on_load=self._parses.start_on
+        )
+        # Imported only now, while the changed files are being parsed on another core.
+        from crg_ci.context import build_context
+        from crg_ci.graph import build_graph
+
         graph = build_graph(change, self._parses)
         return Review(change, graph, build_context(graph, options, self.counter.count))
 

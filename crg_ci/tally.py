@@ -1,18 +1,23 @@
 """Counts a change three ways, and writes up the report."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from crg_ci import report
-from crg_ci.context import Context
-from crg_ci.graph import Graph
-from crg_ci.graph.model import ChangedSymbol, FileGraph
 from crg_ci.options import Options
 from crg_ci.repo import Blob, Change
 from crg_ci.report import Counts, Report
 from crg_ci.text import decode, plural
 from crg_ci.tokens import Counter, load_counter
 from crg_ci.tokens.savings import savings, window_fit
+
+if TYPE_CHECKING:
+    from crg_ci.context import Context
+    from crg_ci.graph import Graph
+    from crg_ci.graph.model import ChangedSymbol, FileGraph
 
 DEFAULT_VERIFIER = "o200k_base"
 _MAX_REMEMBERED_COUNTS = 20_000

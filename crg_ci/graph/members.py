@@ -169,7 +169,7 @@ class Members:
         source = self._workspace.source(type_.path)
         binding = type_.binding
         holds_members = binding.kind in MEMBER_HOLDERS
-        own = [b for b in source.bindings(name) if holds_members and b.scope == binding.inner]
+        own = source.bindings_in(binding.inner, name) if holds_members and binding.inner else []
         # A constructor may have its type's name, but that name means the type.
         own = [b for b in own if b.kind != "constructor" or name != binding.name]
         found = list(self._resolver.names.follow(type_.path, own))
@@ -196,7 +196,7 @@ class Members:
     def _takes_any_member(self, type_: Found) -> bool:
         source = self._workspace.source(type_.path)
         catch_all = source.language.catch_all
-        if catch_all and any(binding.scope == type_.binding.inner for binding in source.bindings(catch_all)):
+        if catch_all and type_.binding.inner and source.bindings_in(type_.binding.inner, catch_all):
             return True
         return type_.binding.kind not in TYPE_KINDS or source.has_errors
 
@@ -204,6 +204,8 @@ class Members:
         """Members written outside the type's body, or in another part of it."""
         workspace, homes = self._workspace, self._resolver.homes
         language, paths = workspace.language(type_.path), [type_.path]
+        if not language.open_types and not workspace.source(type_.path).extended_names:
+            return []
         if language.open_types and type_.binding.name:
             is_local = language.namespace == "folder"
             nearby = workspace.siblings(type_.path) if is_local else [user, *homes.anywhere(name, type_.path)]

@@ -151,7 +151,7 @@ class Modules:
             links = [link for link in source.links_named(name) if link.exported]
             found = merge(names.imported(path, link.at, f"export {name}", link.target) for link in links)
         else:
-            top = [b for b in source.bindings(name) if b.scope == FILE_SCOPE and not b.owner]
+            top = [b for b in source.bindings_in(FILE_SCOPE, name) if not b.owner]
             with_imports = source.language.public == "definitions and imports"
             found = names.follow(
                 path, (binding for binding in top if with_imports or binding.kind != "import")
@@ -165,7 +165,7 @@ class Modules:
         if name != DEFAULT_EXPORT:
             stars = [link for link in source.links_named(STAR) if link.exported or passes_imports_on]
             places += [self._through_stars(path, stars, name), self._of_whole_export(path, source, name)]
-        if language.catch_all and any(b.scope == FILE_SCOPE for b in source.bindings(language.catch_all)):
+        if language.catch_all and source.bindings_in(FILE_SCOPE, language.catch_all):
             places.append((UNLOCATED,))
         return _defined_or_all(places)
 

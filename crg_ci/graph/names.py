@@ -95,7 +95,9 @@ class Names:
                 if provider == path
                 else {FILE_SCOPE}
             )
-            visible = [binding for binding in offered.bindings(parameter.name) if binding.scope in around]
+            visible = [
+                binding for scope in sorted(around) for binding in offered.bindings_in(scope, parameter.name)
+            ]
             found = [
                 value
                 for value in self.follow(provider, visible)
@@ -123,10 +125,11 @@ class Names:
         """Each place's answer, nearest first, and whether it is final even without a definition."""
         resolver, source = self._resolver, self._workspace.source(path)
         language = source.language
-        bindings = [binding for binding in source.bindings(name.name) if binding.owner is None]
         in_function = False
         for scope in source.scopes_at(name.at):
-            here = [binding for binding in bindings if binding.scope == scope.number]
+            here = [
+                binding for binding in source.bindings_in(scope.number, name.name) if binding.owner is None
+            ]
             if call and language.variables_are_never_called:
                 here = [binding for binding in here if binding.inner is not None or binding.kind == "import"]
             if scope.kind not in MEMBER_HOLDERS or scope.kind == "module":

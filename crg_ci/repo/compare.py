@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import limits
-from crg_ci.repo.model import Blob, FileChange
+from crg_ci.repo.model import Blob, FileChange, OnLoad
 from crg_ci.repo.output import Delta, RawDiff, encode_path, parse_edits, parse_raw, split_patches
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.snapshot import TreeSnapshot
@@ -22,7 +22,7 @@ class Comparison:
         self.skipped: dict[str, str] = {}
         self.warnings: list[str] = []
 
-    def files(self, deltas: Sequence[Delta]) -> list[FileChange]:
+    def files(self, deltas: Sequence[Delta], on_load: OnLoad | None) -> list[FileChange]:
         """Each step drops what it can, so that the next, dearer one never sees it."""
         reasons = self._before.path_reasons([old for old, new in deltas if old and not new])
         reasons |= self._after.path_reasons([new for _, new in deltas if new])
@@ -37,6 +37,9 @@ class Comparison:
             deltas = self._pair_renames(deltas, movable)
         kept = [delta for delta in deltas if self._keep(delta, reasons.get(delta.path) or self._unfit(delta))]
         kept = sorted(self._load(kept), key=lambda delta: encode_path(delta.path))
+        if on_load:
+            edited = (delta for delta in kept if len({side.oid for side in delta.sides}) == len(delta.sides))
+            on_load((delta.path, self._blobs[side.oid]) for delta in edited for side in delta.sides)
         patches = self._patches([delta for delta in kept if not delta.is_rename], "--no-renames")
         patches |= self._patches([delta for delta in kept if delta.is_rename], "-M")
         for delta in kept:

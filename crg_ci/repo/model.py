@@ -23,6 +23,10 @@ class Blob(NamedTuple):
     data: bytes
 
 
+OnLoad = Callable[[Iterable[tuple[str, Blob]]], None]
+"""Is given the edited files' contents while git is still to write their patches."""
+
+
 class Edit(NamedTuple):
     """A run of lines replaced by another, as 0-based line indexes. Either range may be empty."""
 

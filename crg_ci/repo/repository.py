@@ -11,7 +11,7 @@ from crg_ci.repo import uncommitted
 from crg_ci.repo.compare import Comparison
 from crg_ci.repo.git import Git
 from crg_ci.repo.locate import Location, locate
-from crg_ci.repo.model import Change, Selection, Snapshot
+from crg_ci.repo.model import Change, OnLoad, Selection, Snapshot
 from crg_ci.repo.output import Entry, encode_path, parse_tree
 from crg_ci.repo.revisions import Revisions
 from crg_ci.repo.skips import Rules
@@ -39,7 +39,12 @@ class Repository:
         return cls(locate(path))
 
     def read_change(
-        self, selection: Selection, *, exclude: Sequence[str] = (), include: Sequence[str] = ()
+        self,
+        selection: Selection,
+        *,
+        exclude: Sequence[str] = (),
+        include: Sequence[str] = (),
+        on_load: OnLoad | None = None,
     ) -> Change:
         rules = Rules(exclude, include)
         span = self._revisions.span(selection)
@@ -56,7 +61,7 @@ class Repository:
         after = TreeSnapshot(self._trees, rules, tree, edits, changed)
         after.withheld.update(differences.unread)
         comparison = Comparison(self._trees, rules, before, after)
-        files = comparison.files(differences.deltas)
+        files = comparison.files(differences.deltas, on_load)
         reasons = comparison.skipped | differences.unread
         skipped = tuple(SkippedFile(path, reasons[path]) for path in sorted(reasons, key=encode_path))
         return Change(span.info, tuple(files), skipped, before, after, waiver, tuple(comparison.warnings))

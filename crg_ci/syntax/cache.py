@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from crg_ci.repo.model import Blob
 from crg_ci.syntax.language import Language
+from crg_ci.syntax.languages import language_for
 from crg_ci.syntax.source import SourceFile
 
 # A tree takes some forty times the memory of its source.
@@ -32,6 +33,16 @@ class ParseCache:
         while self._size > _MAX_SOURCE_BYTES and len(self._files) > 2:
             self._size -= len(self._files.popitem(last=False)[1].data)
         return source
+
+    def start_on(self, files: Iterable[tuple[str, Blob]]) -> None:
+        """Begins parsing as many of the files as it can keep."""
+        room = _MAX_SOURCE_BYTES // 2
+        for path, blob in files:
+            if language := language_for(path):
+                room -= len(blob.data)
+                if room < 0:
+                    return
+                self.get(language, blob).parsing.start()
 
     def done_with(self, language: Language, blob: Blob) -> None:
         """Makes it the first to go, so that a pass over many files spares those that they all import."""

@@ -2,12 +2,14 @@
 
 import importlib
 import os
+import threading
 from functools import cache
 
 import tree_sitter
 
 from crg_ci.syntax.language import Language
 
+_COMPILING = threading.Lock()
 _QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 
 
@@ -17,8 +19,13 @@ def load_grammar(location: str) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(importlib.import_module(module), function)())
 
 
-@cache
 def load_query(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
+    with _COMPILING:
+        return _compile(grammar, files)
+
+
+@cache
+def _compile(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
     patterns = []
     for name in files:
         with open(os.path.join(_QUERY_FOLDER, name), encoding="utf-8") as file:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -20,8 +19,7 @@ _HAS_WORD = re.compile(rb"\w")
 class Layout:
     def __init__(self, source: SourceFile) -> None:
         self.source = source
-        self._lines = source.data.split(b"\n")
-        self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        self._lines, self._starts = source.lines, source.line_starts
 
     def line(self, row: int) -> bytes:
         return self._lines[row]

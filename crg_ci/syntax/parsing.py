@@ -1,11 +1,12 @@
-"""Parsing and querying one file. Both let go of the interpreter's lock, so they can run beside other work."""
+"""Parsing one file. That and compiling a query let go of the interpreter's lock, so they run beside it."""
 
 import threading
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
 from queue import SimpleQueue
-from typing import NamedTuple
 
-from tree_sitter import Node, Parser, QueryCursor
+from tree_sitter import Node, Parser, Query, QueryCursor
 
 from crg_ci.syntax.captures import Match
 from crg_ci.syntax.grammar import load_grammar, load_query
@@ -16,47 +17,50 @@ MAX_NESTING = 1000
 _THREADS = 2
 
 
-class Parsed(NamedTuple):
-    root: Node
-    matches: list[Match]
-    is_too_deep: bool
-    """If so, the tree is that of an empty file."""
-
-
 class Parsing:
     def __init__(self, language: Language, data: bytes) -> None:
+        self._language, self._data = language, data
         self._grammar = load_grammar(language.grammar)
-        self._query = load_query(language.grammar, language.queries)
-        self._data = language.mask(data)
         self._lock = threading.Lock()
-        self._parsed: Parsed | None = None
+        self._root: Node | None = None
 
     def start(self) -> None:
-        if self._parsed is None:
-            _backlog().put(self)
+        if self._root is None:
+            _backlog().put(self._query)
+            _backlog().put(self._whole_tree)
 
-    def result(self) -> Parsed:
+    @cached_property
+    def is_too_deep(self) -> bool:
+        return _is_too_deep(self._whole_tree())
+
+    def root(self) -> Node:
+        """Of an empty file, where the real one is too deep."""
+        return Parser(self._grammar).parse(b"").root_node if self.is_too_deep else self._whole_tree()
+
+    def matches(self) -> list[Match]:
+        """Never in the background: a query takes the interpreter's lock again for every match."""
+        return QueryCursor(self._query()).matches(self.root())
+
+    def _query(self) -> Query:
+        return load_query(self._language.grammar, self._language.queries)
+
+    def _whole_tree(self) -> Node:
         """Whichever thread asks first does the work."""
         with self._lock:
-            self._parsed = self._parsed or self._parse()
-            return self._parsed
-
-    def _parse(self) -> Parsed:
-        parser = Parser(self._grammar)
-        root = parser.parse(self._data).root_node
-        is_too_deep = _is_too_deep(root)
-        if is_too_deep:
-            root = parser.parse(b"").root_node
-        return Parsed(root, QueryCursor(self._query).matches(root), is_too_deep)
+            if self._root is None:
+                self._root = Parser(self._grammar).parse(self._language.mask(self._data)).root_node
+            return self._root
 
 
 @cache
-def _backlog() -> SimpleQueue[Parsing]:
-    backlog: SimpleQueue[Parsing] = SimpleQueue()
+def _backlog() -> SimpleQueue[Callable[[], object]]:
+    backlog: SimpleQueue[Callable[[], object]] = SimpleQueue()
 
     def work() -> None:
         while True:
-            backlog.get().result()
+            # Whoever needs the result does the work again, and meets the error where it can be reported.
+            with suppress(Exception):
+                backlog.get()()
 
     for _ in range(_THREADS):
         threading.Thread(target=work, daemon=True).start()

@@ -5,6 +5,8 @@ from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 
 from tree_sitter import Node
 
@@ -40,7 +42,8 @@ class SourceFile:
         self.language = language
         self.data = data.removeprefix(BOM_UTF8)
         self.described: dict[int, Definition] = {}
-        self._bindings: dict[str, list[Binding]] = {}
+        self._bindings: dict[tuple[int, str], list[Binding]] = {}
+        self._homes_by_name: dict[str, dict[int, list[Declaration | Link]]] = {}
 
     @cached_property
     def parsing(self) -> Parsing:
@@ -48,15 +51,24 @@ class SourceFile:
 
     @cached_property
     def root(self) -> Node:
-        return self.parsing.result().root
+        return self.parsing.root()
 
     @cached_property
     def captures(self) -> Captures:
-        return Captures(self.parsing.result().matches, self.data)
+        return Captures(self.parsing.matches(), self.data)
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.data.split(b"\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """One more than there are lines."""
+        return list(map(add, accumulate(map(len, self.lines), initial=0), count()))
 
     @property
     def is_too_deep(self) -> bool:
-        return self.parsing.result().is_too_deep
+        return self.parsing.is_too_deep
 
     @property
     def has_errors(self) -> bool:
@@ -99,20 +111,23 @@ class SourceFile:
 
     def bindings(self, name: str) -> list[Binding]:
         """Every declaration and import of a name, in the file's order."""
-        if name not in self._bindings:
-            captures = self.captures
+        found = (binding for scope in self._homes(name) for binding in self.bindings_in(scope, name))
+        return sorted(found, key=lambda binding: binding.at)
+
+    def bindings_in(self, scope: int, name: str) -> list[Binding]:
+        homes = self._homes(name)
+        if scope not in homes:
+            return []
+        if (scope, name) not in self._bindings:
             found = [
-                self._binding(captures.declarations[at])
-                for at in captures.offsets_by_name.get(name.encode(), ())
-                if self._binds(captures.declarations[at])
+                Binding(name, "import", one.at, scope, value=one.target)
+                if isinstance(one, Link)
+                else self._binding(one)
+                for one in homes[scope]
+                if isinstance(one, Link) or self._binds(one)
             ]
-            found += [
-                Binding(name, "import", link.at, captures.scope_at(link.at).number, value=link.target)
-                for link in self.links_named(name)
-                if not link.exported
-            ]
-            self._bindings[name] = sorted(found, key=lambda binding: binding.at)
-        return self._bindings[name]
+            self._bindings[scope, name] = sorted(found, key=lambda binding: binding.at)
+        return self._bindings[scope, name]
 
     def binding_at(self, at: int) -> Binding:
         return self._binding(self.captures.declarations[at])
@@ -194,6 +209,24 @@ class SourceFile:
             kind = "field"
         return self.language.refine_kind(kind, text(declared.name), declared.node)
 
+    def _homes(self, name: str) -> dict[int, list[Declaration | Link]]:
+        """What may bind a name, by scope."""
+        if name not in self._homes_by_name:
+            captures = self.captures
+            homes = self._homes_by_name[name] = {}
+            for at in captures.offsets_by_name.get(name.encode(), ()):
+                homes.setdefault(self._visible_in(captures.declarations[at]), []).append(
+                    captures.declarations[at]
+                )
+            for link in self.links_named(name):
+                if not link.exported:
+                    homes.setdefault(captures.scope_at(link.at).number, []).append(link)
+        return self._homes_by_name[name]
+
+    def _visible_in(self, declared: Declaration) -> int:
+        inner = self.captures.opened.get(declared.name.start_byte) if "inward" in declared.parts else None
+        return self.home_scope(declared).number if inner is None else inner
+
     def _binds(self, declared: Declaration) -> bool:
         at = declared.name.start_byte
         if declared.kind in ("label", "extension") or self.is_marked("import", at):
@@ -222,7 +255,7 @@ class SourceFile:
             name=text(declared.name),
             kind=self.kind_of(declared, home),
             at=at,
-            scope=inner if inner is not None and "inward" in declared.parts else home.number,
+            scope=self._visible_in(declared),
             inner=inner,
             type=self.read(type_),
             value=Element(self.read(each))
