@@ -23,7 +23,7 @@ class _Range(NamedTuple):
 
 
 _MOST_TOKENS = 10**12
-_DEFAULTS: dict[str, Any] = vars(Options())
+_DEFAULTS: dict[str, Any] = Options()._asdict()
 _RANGES = {
     "budget": _Range(True, 1, _MOST_TOKENS),
     "window": _Range(True, 1, _MOST_TOKENS),

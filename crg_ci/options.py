@@ -1,7 +1,6 @@
 """Every setting, with its default. A field is a flag and a config key, with dashes for underscores."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ReportFormat = Literal["table", "json", "markdown"]
 Detail = Literal["outline", "standard", "full"]
@@ -9,8 +8,7 @@ ContextFormat = Literal["text", "json"]
 Baseline = Literal["naive", "diff"]
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     format: ReportFormat = "table"
     tokenizer: str = "approx"
     vocabulary_dir: str | None = None

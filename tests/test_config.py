@@ -1,4 +1,3 @@
-import dataclasses
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from crg_ci.options import Options
 from crg_ci.repo import Repository
 from tests.helpers import PROJECT
 
-KEYS = [field.name.replace("_", "-") for field in dataclasses.fields(Options)]
+KEYS = [field.replace("_", "-") for field in Options._fields]
 
 
 @pytest.fixture

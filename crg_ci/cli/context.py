@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from crg_ci.cli import shared
+from crg_ci.cli.flags import open_repository, read_options, read_selection
+from crg_ci.cli.output import note, warn, write_output
 from crg_ci.config import NO_GATE
 from crg_ci.errors import UsageError
 from crg_ci.options import Options
@@ -43,24 +45,24 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
         raise UsageError("--split needs the name of a folder.")
     if split is not None and symbol is not None:
         raise UsageError("--split and --symbol don't go together.", "Give one of them.")
-    with shared.open_repository(flags) as repository:
-        options = shared.read_options(repository, flags, **NO_GATE)
-        selection = shared.read_selection(repository, flags)
+    with open_repository(flags) as repository:
+        options = read_options(repository, flags, **NO_GATE)
+        selection = read_selection(repository, flags)
         if symbol is not None:
             from crg_ci.context.body import symbol_body
 
             change = repository.read_change(selection, exclude=options.exclude, include=options.include)
-            shared.write_output(symbol_body(change, symbol, options))
+            write_output(symbol_body(change, symbol, options))
             return
         if split is not None and options.budget is None:
             raise UsageError("--split needs --budget.", "The budget is the size of a part, in tokens.")
         pipeline = Pipeline(repository, options)
         review = pipeline.review(selection)
         if not review.change.files:
-            shared.note(*nothing_to_measure(review.change.info, len(review.change.skipped)))
+            note(*nothing_to_measure(review.change.info, len(review.change.skipped)))
         if split is None:
             _warn(review, review.context.warnings)
-            shared.write_output(review.context.text if review.change.files else "")
+            write_output(review.context.text if review.change.files else "")
         else:
             _split(review, pipeline, Path(split))
 
@@ -71,7 +73,7 @@ def _split(review: Review, pipeline: Pipeline, folder: Path) -> None:
     parts, warnings = split_context(review.graph, pipeline.options, pipeline.counter.count)
     _warn(review, warnings)
     paths = _write_parts(parts if review.change.files else (), folder, pipeline.options)
-    shared.write_output("".join(f"{path}\n" for path in paths))
+    write_output("".join(f"{path}\n" for path in paths))
 
 
 def _write_parts(parts: Sequence[str], folder: Path, options: Options) -> list[Path]:
@@ -90,4 +92,4 @@ def _write_parts(parts: Sequence[str], folder: Path, options: Options) -> list[P
 
 def _warn(review: Review, warnings: Sequence[str]) -> None:
     for warning in dict.fromkeys([*review.change.warnings, *review.graph.warnings, *warnings]):
-        shared.warn(warning)
+        warn(warning)

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from crg_ci.cli import shared
-from crg_ci.cli.check import GATE_FAILED, print_report
+from crg_ci.cli.flags import open_repository, read_options
+from crg_ci.cli.measure import GATE_FAILED, print_report
 from crg_ci.config import select_change
 from crg_ci.github import log, publish
 from crg_ci.github.event import change_of_event
@@ -55,9 +56,9 @@ def command(**flags: Any) -> int:
 
 
 def _measure(job: Job, flags: dict[str, Any]) -> int:
-    with shared.open_repository(flags) as repository:
+    with open_repository(flags) as repository:
         authenticate(repository, job.server_url, job.token)
-        options = shared.read_options(repository, flags)
+        options = read_options(repository, flags)
         selection = select_change(flags["commit"], flags["base"], flags["head"], flags["worktree"])
         if selection == Selection():
             selection = change_of_event(job, repository)

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from crg_ci.cli import shared
-from crg_ci.cli.output import write_styled
+from crg_ci.cli.flags import given_settings
+from crg_ci.cli.output import write_output, write_styled
 from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
 from crg_ci.history.csvfile import read_runs, row_writer
@@ -58,7 +59,7 @@ def command(words: tuple[str, ...], **flags: Any) -> int:
     """Measure the past commits of RANGE (default: HEAD), and show how many each threshold would have failed.
 
     The gate's options are tried on those commits, and don't change the exit code."""
-    options = summary_options(Path(flags["directory"]), shared.given_settings(flags))
+    options = summary_options(Path(flags["directory"]), given_settings(flags))
     rows, warnings = _load(words, flags) if flags["from_csv"] else _measure(words, flags)
     summary = summarise(rows, options, warnings)
     _print(summary, options.format)
@@ -92,7 +93,7 @@ def _measure(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]
         hint = "A suite names its own commits." if flags["suite"] else "Give one range, such as v1.0..main."
         raise UsageError(f"Unexpected argument {words[-1]!r}.", hint)
     entries = [entry for path in flags["suite"] for entry in read_suite(path)]
-    settings = shared.given_settings(flags) | {"verify": False}
+    settings = given_settings(flags) | {"verify": False}
     limit = flags["max_count"] or _DEFAULT_COUNT
     tasks = [
         task
@@ -131,4 +132,4 @@ def _print(summary: Summary, form: ReportFormat) -> None:
     if form == "table":
         write_styled(terminal.styled_lines(summary, sys.stdout.encoding))
     else:
-        shared.write_output((data.render_json if form == "json" else markdown.render_markdown)(summary))
+        write_output((data.render_json if form == "json" else markdown.render_markdown)(summary))

@@ -24,7 +24,7 @@ def run() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # Unwinding removes the temporary folder.
     gc.set_threshold(200_000)
     # Threads that parse need the lock only for moments, and would otherwise wait 5 ms for each.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     code = main()
     gc.freeze()  # Spares the collection at exit.
     sys.exit(code)
@@ -53,7 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(args: list[str]) -> int:
-    # Imported inside the boundary, so that Ctrl-C during start-up prints no traceback.
+    # Imports are inside the boundary, so that Ctrl-C during start-up prints no traceback.
+    if args in ([], ["check"]):
+        # The hook's own call has no flag to parse, and importing click would add a tenth to it.
+        from crg_ci.cli.measure import check
+
+        return check({})
     import click
 
     name, args = _take_command(args)

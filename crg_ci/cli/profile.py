@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from crg_ci.cli import shared
-from crg_ci.cli.output import write_styled
+from crg_ci.cli.flags import read_options
+from crg_ci.cli.output import write_output, write_styled
 from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
 from crg_ci.processes import worker_count
@@ -36,7 +37,7 @@ def command(paths: tuple[str, ...], commit: str | None, top: int, jobs: int | No
     """Show where the tokens go in the tracked files at or under each PATH, or in the whole repository."""
     places = [Path(os.path.realpath(os.path.join(flags["directory"], path))) for path in paths]
     with Repository.open(_folder_of(places) or flags["directory"]) as repository:
-        options = shared.read_options(repository, flags)
+        options = read_options(repository, flags)
         within = tuple(dict.fromkeys(_from_root(place, repository) for place in places)) or (".",)
         profile = build_profile(
             repository,
@@ -45,7 +46,7 @@ def command(paths: tuple[str, ...], commit: str | None, top: int, jobs: int | No
             partial(progress_bar, "Profiling"),
         )
     if options.format == "json":
-        shared.write_output(json.dumps(profile.to_dict(), indent=2) + "\n")
+        write_output(json.dumps(profile.to_dict(), indent=2) + "\n")
     else:
         write_styled(table.styled_lines(profile, sys.stdout.encoding))
     return 0

@@ -1,28 +1,12 @@
-"""The flags that subcommands share, and the way from them to a repository, its options and a change.
+"""The flags that subcommands share."""
 
-@click.command()
-@repository_options
-@selection_options
-@setting_options(*ALL_SETTINGS)
-def command(**flags: Any) -> int:      # the exit code
-    with open_repository(flags) as repository:
-        options, selection = read_options(repository, flags), read_selection(repository, flags)
-"""
-
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
-from crg_ci.cli.output import note, warn, write_output
-from crg_ci.config import CHOICES, SWITCHES, load_options, select_change
-from crg_ci.options import Options
-from crg_ci.repo import Repository, Selection
-from crg_ci.repo.push import pushed_change
-
-__all__ = ["note", "warn", "write_output"]
+from crg_ci.config import CHOICES, SWITCHES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -78,28 +62,6 @@ def selection_options(function: F) -> F:
 def setting_options(*names: str) -> Callable[[F], F]:
     """A flag for each of these fields of Options."""
     return lambda function: _decorate(function, *map(_setting_option, names))
-
-
-def open_repository(flags: Mapping[str, Any]) -> Repository:
-    return Repository.open(flags["directory"])
-
-
-def given_settings(flags: Mapping[str, Any]) -> dict[str, object]:
-    """The settings that the command line names, as overrides for `load_options`."""
-    return {name: flags[name] for name in ALL_SETTINGS if flags.get(name) not in (None, ())}
-
-
-def read_options(repository: Repository, flags: Mapping[str, Any], **fixed: object) -> Options:
-    """The config file under the flags, under whatever the command itself fixes."""
-    return load_options(repository, given_settings(flags) | fixed)
-
-
-def read_selection(repository: Repository, flags: Mapping[str, Any]) -> Selection:
-    """The change that the flags name, or else the push that pre-commit describes, or else the staged one."""
-    selection = select_change(flags["commit"], flags["base"], flags["head"], flags["worktree"])
-    if selection != Selection():
-        return selection
-    return pushed_change(repository, os.environ) or selection
 
 
 def _decorate(function: F, *decorators: Callable[[F], F]) -> F:

@@ -31,7 +31,11 @@ def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
     if not change.edits:
         return Excerpt(file, notes, ())
     new = Surroundings(change.path, change.new, parses)
-    old = Surroundings(change.path, change.old, parses) if change.old else new
+    old = (
+        Surroundings(change.path, change.old, parses, (edit.old for edit in change.edits if edit.old))
+        if change.old
+        else new
+    )
     added_rows = Rows(edit.new for edit in change.edits)
     unchanged = {row for row in _wanted_rows(file, old, new, options) if row not in added_rows}
     lines = [Line(" ", row, text) for row, text in _readable(new, unchanged, options).items()]

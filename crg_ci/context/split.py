@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -40,7 +39,7 @@ def split_context(graph: Graph, options: Options, count: Count) -> Split:
 class _Splitter:
     def __init__(self, graph: Graph, options: Options, budget: int, count: Count) -> None:
         self._graph, self._options, self._budget, self._count = graph, options, budget, count
-        self._unbounded = replace(options, budget=None)
+        self._unbounded = options._replace(budget=None)
         self._warnings: list[str] = []
 
     def split(self) -> Split:

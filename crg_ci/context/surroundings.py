@@ -1,6 +1,6 @@
 """The rows around an edit: by syntax where the file has a grammar, and by indentation where it hasn't."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crg_ci.repo.model import Blob
 from crg_ci.syntax import Layout, ParseCache, language_for
@@ -16,11 +16,18 @@ _MAX_NEAR_LINE = 400
 
 
 class Surroundings:
-    def __init__(self, path: str, blob: Blob, parses: ParseCache) -> None:
+    def __init__(
+        self, path: str, blob: Blob, parses: ParseCache, only: Iterable[range] | None = None
+    ) -> None:
+        """With `only`, for questions about those rows alone."""
         self.lines = split_lines(blob.data)
         language = language_for(path)
         source = language and parses.get(language, blob)
-        self._layout = Layout(source) if source and not source.is_too_deep else None
+        self._layout = (
+            Layout(source if only is None else source.around(only))
+            if source and not source.is_too_deep
+            else None
+        )
 
     def leading_to(self, rows: range) -> set[int]:
         """The signatures and control-flow headers that the rows stand under."""

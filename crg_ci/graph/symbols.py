@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from crg_ci.graph.model import ChangedSymbol
 from crg_ci.repo.model import Edit, FileChange
@@ -12,6 +12,7 @@ from crg_ci.syntax import Layout, SourceFile
 from crg_ci.syntax.definitions import definitions, definitions_named
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Definition
+from crg_ci.words import search_word, word_offsets
 
 _SPACING = re.compile(r"\s+|,(?=\s*[)\]>])")
 _MAX_RENAME_PAIRS = 2500
@@ -42,8 +43,9 @@ class Rows:
 
 def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | None) -> list[ChangedSymbol]:
     removed_rows, added_rows = Rows(edit.old for edit in file.edits), Rows(edit.new for edit in file.edits)
-    was = _touched(old, removed_rows, file.path)
     now = {found.at: found for found in _touched(new, added_rows, file.path)}
+    was = _touched(old and old.around(removed_rows.runs), removed_rows, file.path)
+    old = old and old.around(_rows_naming(old, [*was, *now.values()]))
     removed = []
     for definition in was:
         if twins := _twins(new, definition):
@@ -76,6 +78,12 @@ def new_row(edits: tuple[Edit, ...], old_row: int) -> int:
         return old_row
     edit = edits[index]
     return edit.new.start if old_row in edit.old else old_row - edit.old.stop + edit.new.stop
+
+
+def _rows_naming(source: SourceFile, namesakes: Iterable[Definition]) -> Iterator[range]:
+    for at in word_offsets(source.data, {search_word(definition.name) for definition in namesakes}):
+        row = bisect_right(source.line_starts, at) - 1
+        yield range(row, row + 1)
 
 
 def _touched(source: SourceFile | None, edited: Rows, path: str) -> list[Definition]:

@@ -8,7 +8,6 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import sub
 from typing import NamedTuple
 
@@ -73,7 +72,7 @@ def calibrate(rows: Sequence[Row], options: Options) -> Calibration:
     configured = _try(reports, options)
     suggested = _try(reports, _suggest(reports, options))
     return Calibration(
-        ladder=[Rung(step, _try(reports, replace(alone, min_savings=step)).failed) for step in _LADDER],
+        ladder=[Rung(step, _try(reports, alone._replace(min_savings=step)).failed) for step in _LADDER],
         configured=configured if configured.passed + configured.failed + configured.skipped else None,
         suggested=suggested,
         snippet="".join(f"{key} = {json.dumps(value)}\n" for key, value in suggested.settings.items()),
@@ -81,7 +80,7 @@ def calibrate(rows: Sequence[Row], options: Options) -> Calibration:
 
 
 def _savings_gate(options: Options) -> Options:
-    return replace(options, max_tokens=None, fail_on_breakage=False)
+    return options._replace(max_tokens=None, fail_on_breakage=False)
 
 
 def _try(reports: Sequence[Report], options: Options) -> Trial:
@@ -97,16 +96,16 @@ def _suggest(reports: Sequence[Report], options: Options) -> Options:
     sizes = sorted((report.tokens.graph for report in reports), reverse=True)
     if options.max_tokens is not None and sizes[allowed] > options.max_tokens:
         # The size limit gets half of the failures, to leave some for the threshold.
-        options = replace(options, max_tokens=math.ceil(sizes[allowed // 2] / 100) * 100)
-    allowed = max(allowed, _try(reports, replace(options, min_savings=None)).failed)
+        options = options._replace(max_tokens=math.ceil(sizes[allowed // 2] / 100) * 100)
+    allowed = max(allowed, _try(reports, options._replace(min_savings=None)).failed)
     exempting = (
-        replace(options, gate_ignore_added=True, gate_min_tokens=max(small, options.gate_min_tokens))
+        options._replace(gate_ignore_added=True, gate_min_tokens=max(small, options.gate_min_tokens))
         for small in _SMALL_CHANGES
     )
     tightened = []
     for candidate in (options, *exempting):
         threshold = _highest_threshold(reports, candidate, allowed)
-        tightened.append(replace(candidate, min_savings=threshold))
+        tightened.append(candidate._replace(min_savings=threshold))
         if threshold >= _USEFUL_THRESHOLD and _judges_most(reports, tightened[-1]):
             return tightened[-1]
     return tightened[0]
@@ -114,7 +113,7 @@ def _suggest(reports: Sequence[Report], options: Options) -> Options:
 
 def _highest_threshold(reports: Sequence[Report], options: Options, allowed: int) -> int:
     def failures(threshold: int) -> int:
-        return _try(reports, replace(options, min_savings=threshold)).failed
+        return _try(reports, options._replace(min_savings=threshold)).failed
 
     return bisect_right(range(100), allowed, key=failures) - 1
 

@@ -11,7 +11,7 @@ from crg_ci.syntax.source import SourceFile
 
 # A tree takes some forty times the memory of its source.
 _MAX_SOURCE_BYTES = 1_200_000
-_FILES_AHEAD = 4
+_FILES_AHEAD = 8
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """Parsing one file. That and compiling a query let go of the interpreter's lock, so they run beside it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from queue import SimpleQueue
@@ -37,9 +37,14 @@ class Parsing:
         """Of an empty file, where the real one is too deep."""
         return Parser(self._grammar).parse(b"").root_node if self.is_too_deep else self._whole_tree()
 
-    def matches(self) -> list[Match]:
+    def matches(self, spans: Sequence[tuple[int, int]] | None = None) -> list[Match]:
         """Never in the background: a query takes the interpreter's lock again for every match."""
-        return QueryCursor(self._query()).matches(self.root())
+        cursor, root = QueryCursor(self._query()), self.root()
+        matches = []
+        for span in [(0, len(self._data) + 1)] if spans is None else spans:
+            cursor.set_byte_range(*span)
+            matches += cursor.matches(root)
+        return matches
 
     def _query(self) -> Query:
         return load_query(self._language.grammar, self._language.queries)

@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
@@ -32,6 +32,7 @@ from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import children, text
 
 MAX_EXPRESSION_DEPTH = 24
+_MAX_SPANS = 200
 
 # Grammars name their branching constructs alike.
 BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
@@ -65,6 +66,19 @@ class SourceFile:
     def line_starts(self) -> list[int]:
         """One more than there are lines."""
         return list(map(add, accumulate(map(len, self.lines), initial=0), count()))
+
+    def around(self, rows: Iterable[range]) -> "SourceFile":
+        """The same file, knowing only the declarations and scopes that reach these rows or the next ones."""
+        starts = self.line_starts
+        spans = sorted(
+            {(starts[max(run.start - 1, 0)], starts[min(run.stop + 1, len(starts) - 1)]) for run in rows}
+        )
+        if len(spans) > _MAX_SPANS:
+            return self
+        view = SourceFile(self.language, self.data)
+        view.parsing, view.lines, view.line_starts = self.parsing, self.lines, starts
+        view.captures = Captures(self.parsing.matches(spans), self.data)
+        return view
 
     @property
     def is_too_deep(self) -> bool:

@@ -1,4 +1,3 @@
-import dataclasses
 import json
 import os
 import signal
@@ -8,7 +7,7 @@ import sys
 import pytest
 
 from crg_ci import __version__
-from crg_ci.cli import main, shared
+from crg_ci.cli import main, measure, shared
 from crg_ci.options import Options
 from tests.cli.shop import stage_edit
 from tests.helpers import run_crg
@@ -39,7 +38,7 @@ def test_version_and_help_need_no_repository(tmp_path):
 
 
 def test_every_setting_has_a_flag():
-    assert set(shared.ALL_SETTINGS) == {field.name for field in dataclasses.fields(Options)}
+    assert set(shared.ALL_SETTINGS) == set(Options._fields)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_a_bad_config_is_exit_2_with_a_traceback_only_under_debug(repo):
 
 
 def test_a_crash_is_exit_3(monkeypatch, capsys):
-    monkeypatch.setattr(shared, "open_repository", lambda flags: 1 / 0)
+    monkeypatch.setattr(measure, "open_repository", lambda given: 1 / 0)
     assert main.main([]) == 3
     complaint = capsys.readouterr().err
     assert "internal error: ZeroDivisionError" in complaint and "Traceback" not in complaint
@@ -129,4 +128,12 @@ def test_a_default_run_imports_only_what_it_needs(repo):
     output = subprocess.check_output([sys.executable, "-I", "-c", script], cwd=repo.path, encoding="utf-8")
     loaded = set(output.split())
     assert "crg_ci.render.table" in loaded
-    assert not loaded & {"tomllib", "rich.console", "requests", "tiktoken", "yaml", "crg_ci.render.markdown"}
+    assert not loaded & {
+        "click",
+        "tomllib",
+        "rich.console",
+        "requests",
+        "tiktoken",
+        "yaml",
+        "crg_ci.render.markdown",
+    }

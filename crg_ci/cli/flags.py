@@ -1,0 +1,34 @@
+"""From parsed flags to a repository, its options and a change. A flag that is absent has its default."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from crg_ci.config import load_options, select_change
+from crg_ci.options import Options
+from crg_ci.repo import Repository, Selection
+from crg_ci.repo.push import pushed_change
+
+
+def open_repository(flags: Mapping[str, Any]) -> Repository:
+    return Repository.open(flags.get("directory", "."))
+
+
+def given_settings(flags: Mapping[str, Any]) -> dict[str, object]:
+    """The settings that the command line names, as overrides for `load_options`."""
+    return {name: flags[name] for name in Options._fields if flags.get(name) not in (None, ())}
+
+
+def read_options(repository: Repository, flags: Mapping[str, Any], **fixed: object) -> Options:
+    """The config file under the flags, under whatever the command itself fixes."""
+    return load_options(repository, given_settings(flags) | fixed)
+
+
+def read_selection(repository: Repository, flags: Mapping[str, Any]) -> Selection:
+    """The change that the flags name, or else the push that pre-commit describes, or else the staged one."""
+    selection = select_change(
+        flags.get("commit"), flags.get("base"), flags.get("head"), flags.get("worktree", False)
+    )
+    if selection != Selection():
+        return selection
+    return pushed_change(repository, os.environ) or selection
