@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -26,8 +27,13 @@ def run() -> NoReturn:
     # Threads that parse need the lock only for moments, and would otherwise wait 5 ms for each.
     sys.setswitchinterval(0.0001)
     code = main()
-    gc.freeze()  # Spares the collection at exit.
-    sys.exit(code)
+    if "multiprocessing" in sys.modules:
+        sys.exit(code)
+    # Nothing is left to tidy, and taking the interpreter apart would cost as much as counting did.
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

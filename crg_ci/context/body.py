@@ -14,6 +14,7 @@ from crg_ci.repo.model import Blob, Change, FileChange
 from crg_ci.syntax import ParseCache, language_for
 from crg_ci.syntax.definitions import definitions
 from crg_ci.syntax.model import Definition
+from crg_ci.text import split_lines
 
 
 def symbol_body(change: Change, spec: str, options: Options) -> str:
@@ -32,7 +33,7 @@ def symbol_body(change: Change, spec: str, options: Options) -> str:
     old_rows = _named(before, name) or {
         row for edit in file.edits if edit.new.start in rows for row in edit.old
     }
-    lines = _removed_lines(file, old_rows, parses) + _kept_lines(file, rows, parses, options)
+    lines = _removed_lines(file, old_rows) + _kept_lines(file, rows, parses, options)
     lines.sort(key=lambda line: (line.row, line.mark != "-"))
     excerpt = Excerpt(FileGraph(file, None, "graph"), (), tuple(lines))
     return write(Document("full", (excerpt,), (), (), ()), options)[0]
@@ -62,8 +63,8 @@ def _named(found: list[Definition], name: str) -> set[int]:
     return {row for definition in exact or loose for row in definition.rows}
 
 
-def _removed_lines(file: FileChange, rows: set[int], parses: ParseCache) -> list[Line]:
-    old = Surroundings(file.path, file.old, parses).lines if file.old else []
+def _removed_lines(file: FileChange, rows: set[int]) -> list[Line]:
+    old = split_lines(file.old.data) if file.old else []
     return [
         Line("-", edit.new.start, old[row], row) for edit in file.edits for row in edit.old if row in rows
     ]
@@ -72,7 +73,7 @@ def _removed_lines(file: FileChange, rows: set[int], parses: ParseCache) -> list
 def _kept_lines(file: FileChange, rows: set[int], parses: ParseCache, options: Options) -> list[Line]:
     if file.new is None:
         return []
-    new, added = Surroundings(file.path, file.new, parses), Rows(edit.new for edit in file.edits)
+    new, added = Surroundings(file.new, parses.sides(file)[1]), Rows(edit.new for edit in file.edits)
     lines = []
     for row in sorted(rows):
         if row in added:

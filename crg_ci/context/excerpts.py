@@ -30,9 +30,10 @@ def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
         )
     if not change.edits:
         return Excerpt(file, notes, ())
-    new = Surroundings(change.path, change.new, parses)
+    before, after = parses.sides(change)
+    new = Surroundings(change.new, after)
     old = (
-        Surroundings(change.path, change.old, parses, (edit.old for edit in change.edits if edit.old))
+        Surroundings(change.old, before and before.around(edit.old for edit in change.edits if edit.old))
         if change.old
         else new
     )

@@ -69,15 +69,12 @@ class _Splitter:
 
     def _chunks(self, file: FileGraph) -> list[_Chunk]:
         whole = excerpt(file, self._graph.parses, self._options)
-        chunk = _Chunk(whole, whole.lines)
-        if whole.is_outline or not whole.lines or self._size([chunk]) <= self._budget:
+        change, chunk = file.change, _Chunk(whole, whole.lines)
+        if change.new is None or whole.is_outline or not whole.lines or self._size([chunk]) <= self._budget:
             return [chunk]
-        change = file.change
-        new, old = (
-            Surroundings(change.path, blob, self._graph.parses)
-            for blob in (change.new, change.old or change.new)
-            if blob
-        )
+        before, after = self._graph.parses.sides(change)
+        new = Surroundings(change.new, after)
+        old = Surroundings(change.old, before) if change.old else new
         added = Rows(edit.new for edit in change.edits)
         chunks = []
         for definition, lines in _by_definition(whole.lines, old, new):

@@ -1,9 +1,9 @@
 """The rows around an edit: by syntax where the file has a grammar, and by indentation where it hasn't."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from crg_ci.repo.model import Blob
-from crg_ci.syntax import Layout, ParseCache, language_for
+from crg_ci.syntax import Layout, SourceFile
 from crg_ci.syntax.definitions import enclosing_definitions
 from crg_ci.syntax.model import FUNCTION_KINDS, Definition
 from crg_ci.text import split_lines
@@ -16,18 +16,9 @@ _MAX_NEAR_LINE = 400
 
 
 class Surroundings:
-    def __init__(
-        self, path: str, blob: Blob, parses: ParseCache, only: Iterable[range] | None = None
-    ) -> None:
-        """With `only`, for questions about those rows alone."""
+    def __init__(self, blob: Blob, source: SourceFile | None) -> None:
         self.lines = split_lines(blob.data)
-        language = language_for(path)
-        source = language and parses.get(language, blob)
-        self._layout = (
-            Layout(source if only is None else source.around(only))
-            if source and not source.is_too_deep
-            else None
-        )
+        self._layout = Layout(source) if source and not source.is_too_deep else None
 
     def leading_to(self, rows: range) -> set[int]:
         """The signatures and control-flow headers that the rows stand under."""

@@ -11,7 +11,7 @@ from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.symbols import changed_symbols
 from crg_ci.graph.workspace import Workspace
 from crg_ci.repo.model import Change, FileChange
-from crg_ci.syntax import ParseCache, SourceFile, language_for
+from crg_ci.syntax import ParseCache, language_for
 from crg_ci.syntax.cache import look_ahead
 from crg_ci.syntax.model import Reference
 from crg_ci.syntax.parsing import MAX_NESTING
@@ -25,7 +25,9 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls = [], {}
-    for changed in look_ahead(change.files, lambda file: filter(None, _sides(file, parses))):
+    for changed in look_ahead(
+        change.files, lambda file: filter(None, parses.sides(file) if file.edits else ())
+    ):
         file, calls[changed.path] = _read(changed, parses)
         files.append(file)
     gone_leads = findings.gone_file_leads(workspace.gone)
@@ -52,18 +54,13 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
     return Graph(tuple(files), (*findings.breakage(files), *findings.untested(files)), warnings, parses)
 
 
-def _sides(file: FileChange, parses: ParseCache) -> list[SourceFile | None]:
-    language = language_for(file.path) if file.edits else None
-    return [parses.get(language, blob) if language and blob else None for blob in (file.old, file.new)]
-
-
 def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Reference]]:
     language = language_for(file.path)
     if language is None:
         return FileGraph(file, None, "text"), []
     if not file.edits:
         return FileGraph(file, language.name, "graph"), []
-    old, new = _sides(file, parses)
+    old, new = parses.sides(file)
     if any(source and source.is_too_deep for source in (old, new)):
         return FileGraph(file, language.name, "text"), []
     symbols = tuple(changed_symbols(file, old, new))

@@ -39,7 +39,7 @@ class Comparison:
         kept = sorted(self._load(kept), key=lambda delta: encode_path(delta.path))
         if on_load:
             edited = (delta for delta in kept if len({side.oid for side in delta.sides}) == len(delta.sides))
-            on_load((delta.path, self._blobs[side.oid]) for delta in edited for side in delta.sides)
+            on_load((delta.path, self._blobs[delta.sides[-1].oid]) for delta in edited)
         patches = self._patches([delta for delta in kept if not delta.is_rename], "--no-renames")
         patches |= self._patches([delta for delta in kept if delta.is_rename], "-M")
         for delta in kept:

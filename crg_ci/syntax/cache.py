@@ -4,9 +4,10 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from crg_ci.repo.model import Blob
+from crg_ci.repo.model import Blob, FileChange
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.languages import language_for
+from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.source import SourceFile
 
 # A tree takes some forty times the memory of its source.
@@ -24,11 +25,29 @@ class ParseCache:
         self._size = 0
 
     def get(self, language: Language, blob: Blob) -> SourceFile:
-        key = (language.name, blob.oid)
+        return self._kept((language.name, blob.oid), lambda: SourceFile(language, blob.data))
+
+    def sides(self, file: FileChange) -> tuple[SourceFile | None, SourceFile | None]:
+        """A changed file before and after, where it has a grammar."""
+        language, old, new = language_for(file.path), file.old, file.new
+        if language is None:
+            return None, None
+        if old is None or new is None:
+            return old and self.get(language, old), new and self.get(language, new)
+        after = self.get(language, new)
+
+        def derive() -> SourceFile:
+            before = SourceFile(language, old.data)
+            before.parsing = Parsing(language, before.data, (after.parsing, file.edits))
+            return before
+
+        return self._kept((language.name, old.oid + new.oid), derive), after
+
+    def _kept(self, key: tuple[str, str], make: Callable[[], SourceFile]) -> SourceFile:
         if source := self._files.get(key):
             self._files.move_to_end(key)
             return source
-        source = self._files[key] = SourceFile(language, blob.data)
+        source = self._files[key] = make()
         self._size += len(source.data)
         while self._size > _MAX_SOURCE_BYTES and len(self._files) > 2:
             self._size -= len(self._files.popitem(last=False)[1].data)
