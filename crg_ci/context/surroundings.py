@@ -1,6 +1,8 @@
 """The rows around an edit: by syntax where the file has a grammar, and by indentation where it hasn't."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 
 from crg_ci.repo.model import Blob
 from crg_ci.syntax import Layout, SourceFile
@@ -9,7 +11,6 @@ from crg_ci.syntax.model import FUNCTION_KINDS, Definition
 from crg_ci.text import split_lines
 
 _MAX_HEADER_ROWS = 6
-_MAX_ROWS_TO_A_HEADER = 2000
 _MAX_COMMENT_ROWS = 200
 _LONG_LINE = 120
 _MAX_NEAR_LINE = 400
@@ -18,6 +19,7 @@ _MAX_NEAR_LINE = 400
 class Surroundings:
     def __init__(self, blob: Blob, source: SourceFile | None) -> None:
         self.lines = split_lines(blob.data)
+        self._documentation: dict[int, bool] = {}
         self._layout = Layout(source) if source and not source.is_too_deep else None
 
     def leading_to(self, rows: range) -> set[int]:
@@ -60,7 +62,9 @@ class Surroundings:
         )
 
     def is_documentation(self, row: int) -> bool:
-        return self._layout is not None and self._layout.is_documentation(row)
+        if row not in self._documentation:
+            self._documentation[row] = self._layout is not None and self._layout.is_documentation(row)
+        return self._documentation[row]
 
     def without_comments(self, row: int) -> str:
         return self._layout.without_comments(row) if self._layout else self.lines[row]
@@ -84,15 +88,24 @@ class Surroundings:
         return []
 
     def _less_indented(self, row: int) -> Iterator[range]:
-        indent = _indent(self.lines[row])
-        for above in range(row - 1, max(row - _MAX_ROWS_TO_A_HEADER, -1), -1):
-            if not indent:
-                return
-            line = self.lines[above]
-            if _indent(line) < indent and any(map(str.isalnum, line)):
-                indent = _indent(line)
-                if len(line) <= _MAX_NEAR_LINE:
-                    yield range(above, above + 1)
+        above = self._parents[row]
+        while above is not None:
+            if len(self.lines[above]) <= _MAX_NEAR_LINE:
+                yield range(above, above + 1)
+            above = self._parents[above]
+
+    @cached_property
+    def _parents(self) -> list[int | None]:
+        """For each row, the nearest one above it that says something and is less indented."""
+        parents: list[int | None] = []
+        open_rows: list[tuple[int, int]] = []
+        for row, line in enumerate(self.lines):
+            indent = len(line) - len(line.lstrip())
+            depth = bisect_left(open_rows, (indent, 0))
+            parents.append(open_rows[depth - 1][1] if depth and line.strip() else None)
+            if any(map(str.isalnum, line)):
+                open_rows[depth:] = [(indent, row)]
+        return parents
 
     def _nearest(self, rows: range, count: int, past_a_blank: bool) -> Iterator[int]:
         """A blank line ends the search once something is found, and a long line is enough by itself."""
@@ -105,7 +118,3 @@ class Surroundings:
             elif taken < count and len(line) <= _MAX_NEAR_LINE:
                 yield row
                 taken = count if len(line) > _LONG_LINE else taken + 1
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -33,6 +34,9 @@ from crg_ci.syntax.model import (
 
 if TYPE_CHECKING:
     from crg_ci.graph.resolver import Resolver
+
+_MAX_BINDINGS = 40
+"""Of one name in one scope."""
 
 
 class Names:
@@ -128,7 +132,9 @@ class Names:
         in_function = False
         for scope in source.scopes_at(name.at):
             here = [
-                binding for binding in source.bindings_in(scope.number, name.name) if binding.owner is None
+                binding
+                for binding in _nearest(source.bindings_in(scope.number, name.name), name.at)
+                if binding.owner is None
             ]
             if call and language.variables_are_never_called:
                 here = [binding for binding in here if binding.inner is not None or binding.kind == "import"]
@@ -145,6 +151,13 @@ class Names:
             resolver.once(("unbound", path, name.name), partial(resolver.modules.unbound, path, name.name)),
             False,
         )
+
+
+def _nearest(bindings: list[Binding], at: int) -> list[Binding]:
+    if len(bindings) <= _MAX_BINDINGS:
+        return bindings
+    after = bisect_right(bindings, at, key=lambda binding: binding.at)
+    return bindings[max(after - _MAX_BINDINGS // 2, 0) : after + _MAX_BINDINGS // 2]
 
 
 def _can_be_meant(value: Value, name: Name, call: Call | None, language: Language) -> bool:

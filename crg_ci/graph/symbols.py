@@ -15,6 +15,7 @@ from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Definition
 from crg_ci.words import search_word, word_offsets
 
 _SPACING = re.compile(r"\s+|,(?=\s*[)\]>])")
+_NEAR_TWINS = 16
 _MAX_RENAME_PAIRS = 2500
 
 
@@ -46,17 +47,18 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
     now = {found.at: found for found in _touched(new, added_rows, file.path)}
     was = _touched(old and old.around(removed_rows.runs), removed_rows, file.path)
     old = old and old.around(_rows_naming(old, [*was, *now.values()]))
+    old_twins, new_twins = _Twins(old), _Twins(new)
     removed = []
     for definition in was:
-        if twins := _twins(new, definition):
+        if twins := new_twins.of(definition):
             twin = _closest(twins, definition, new_row(file.edits, definition.row))
             now[twin.at] = twin
         else:
             removed.append(definition)
     symbols, added = [], []
     for definition in now.values():
-        twins = _twins(old, definition)
-        if not twins or (added_rows.cover(definition.rows) and len(_twins(new, definition)) > len(twins)):
+        twins = old_twins.of(definition)
+        if not twins or (added_rows.cover(definition.rows) and len(new_twins.of(definition)) > len(twins)):
             added.append(definition)
         else:
             previous = _closest(twins, definition, definition.row)
@@ -103,19 +105,34 @@ def _itself_edited(source: SourceFile, type_: Definition, touched: list[Definiti
     """Whether a type has edits beyond its methods, its inner types and its documentation."""
     if edited.overlap(type_.signature_rows):
         return True
-    inner = [found.rows for found in touched if found.rows.start > type_.row and found.row in type_.rows]
+    first, stop = (
+        bisect_right(touched, row, key=lambda found: found.row) for row in (type_.row, type_.rows[-1])
+    )
+    inner = [found.rows for found in touched[first:stop]]
     own = {row for run in edited.overlap(type_.rows) for row in run}.difference(*inner)
     layout = Layout(source)
     return any(layout.line(row).strip() and not layout.is_documentation(row) for row in sorted(own))
 
 
-def _twins(source: SourceFile | None, definition: Definition) -> list[Definition]:
-    named = definitions_named(source, definition.name) if source else []
-    return [found for found in named if found.qualified_name == definition.qualified_name]
+class _Twins:
+    """One side's definitions by qualified name."""
+
+    def __init__(self, source: SourceFile | None) -> None:
+        self._source = source
+        self._by_name: dict[str, dict[str, list[Definition]]] = {}
+
+    def of(self, definition: Definition) -> list[Definition]:
+        if definition.name not in self._by_name:
+            groups = self._by_name[definition.name] = {}
+            for found in definitions_named(self._source, definition.name) if self._source else ():
+                groups.setdefault(found.qualified_name, []).append(found)
+        return self._by_name[definition.name].get(definition.qualified_name, [])
 
 
 def _closest(twins: list[Definition], definition: Definition, row: int) -> Definition:
-    return min(twins, key=lambda twin: (_shape(twin) != _shape(definition), abs(twin.row - row)))
+    middle, shape = bisect_right(twins, row, key=lambda twin: twin.row), _shape(definition)
+    near = twins[max(middle - _NEAR_TWINS, 0) : middle + _NEAR_TWINS]
+    return min(near, key=lambda twin: (_shape(twin) != shape, abs(twin.row - row)))
 
 
 def _shape(definition: Definition) -> str:

@@ -43,7 +43,7 @@ class SourceFile:
         self.language = language
         self.data = data.removeprefix(BOM_UTF8)
         self.described: dict[int, Definition] = {}
-        self._bindings: dict[tuple[int, str], list[Binding]] = {}
+        self._bindings: dict[tuple[int | None, str], list[Binding]] = {}
         self._homes_by_name: dict[str, dict[int, list[Declaration | Link]]] = {}
 
     @cached_property
@@ -125,8 +125,10 @@ class SourceFile:
 
     def bindings(self, name: str) -> list[Binding]:
         """Every declaration and import of a name, in the file's order."""
-        found = (binding for scope in self._homes(name) for binding in self.bindings_in(scope, name))
-        return sorted(found, key=lambda binding: binding.at)
+        if (None, name) not in self._bindings:
+            found = (binding for scope in self._homes(name) for binding in self.bindings_in(scope, name))
+            self._bindings[None, name] = sorted(found, key=lambda binding: binding.at)
+        return self._bindings[None, name]
 
     def bindings_in(self, scope: int, name: str) -> list[Binding]:
         homes = self._homes(name)
