@@ -9,6 +9,8 @@ from crg_ci.text import plural
 from crg_ci.tokens.savings import saving
 
 _NAMED = 3
+_LEFT_OUT_NOTE = 40
+"""Tokens that a context spends on saying which neighbours a budget dropped."""
 _PASSED = Gate("passed", ())
 
 
@@ -26,7 +28,9 @@ def evaluate(report: Report, options: Options, waiver: str | None) -> Gate:
         return Gate("skipped", (waiver or "There is nothing to measure.",))
     if failures := [check for check in checks if check.status == "failed"]:
         return Gate("failed", _reasons(failures))
-    return Gate("passed" if _PASSED in checks else "skipped", _reasons(checks))
+    return Gate(
+        "passed" if any(check.status == "passed" for check in checks) else "skipped", _reasons(checks)
+    )
 
 
 def _reasons(checks: Iterable[Gate]) -> tuple[str, ...]:
@@ -54,7 +58,7 @@ def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
         )
     percent = _saved_percent(baseline, graph)
     if percent >= minimum:
-        return _PASSED
+        return Gate("passed", (f"{percent}% is saved against {options.baseline}{scope}.",) if scope else ())
 
     def excess(file: FileReport) -> float:
         return file.tokens.graph - baseline_of(file) * (100 - minimum) / 100
@@ -89,7 +93,7 @@ def _savings_skipped(why: str) -> Gate:
 
 def _remedy(report: Report, excess: int, settings: str) -> str:
     parts = report.context.composition
-    trimmable = parts.callers + parts.callees + parts.tests >= excess
+    trimmable = parts.callers + parts.callees + parts.tests >= excess + _LEFT_OUT_NOTE
     budget = f"set budget to {report.tokens.graph - excess} to drop neighbours, " if trimmable else ""
     return f"Split the change, exclude files that need no review, {budget}{settings}."
 

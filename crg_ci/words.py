@@ -32,13 +32,16 @@ def word_offsets(data: bytes, words: Collection[bytes]) -> list[int]:
     return sorted(at for word in words for at in _offsets_of(data, word))
 
 
-def matches_around(data: bytes, template: str, word: bytes) -> bool:
-    """Whether a whole word stands somewhere as a template such as `class\\s+NAME` says."""
+def offsets_matching(data: bytes, template: str, word: bytes) -> Iterator[int]:
+    """Where a whole word stands as a template such as `class\\s+NAME` says."""
     before, after = _sides(template)
     for at in _offsets_of(data, word):
         if after.match(data, at + len(word)) and before.search(data, max(0, at - 200), at):
-            return True
-    return False
+            yield at
+
+
+def matches_around(data: bytes, template: str, word: bytes) -> bool:
+    return next(offsets_matching(data, template, word), None) is not None
 
 
 @lru_cache

@@ -140,6 +140,6 @@ def test_any_file_gives_usable_options_or_a_usage_error(load, table, noise, dama
     text = "".join(f"{key} = {value}\n" for key, value in table.items()).encode()
     with suppress(UsageError):
         options = load(text[: len(text) // 2] + noise + text[len(text) // 2 :] if damaged else text)
-        json.dumps(vars(options), allow_nan=False)
+        json.dumps(options._asdict(), allow_nan=False)
         assert type(options.window) is int and options.window > 0
         assert all(isinstance(glob, str) for glob in options.exclude + options.include)

@@ -10,6 +10,7 @@ from crg_ci.cli import shared
 from crg_ci.cli.flags import open_repository, read_options
 from crg_ci.cli.measure import GATE_FAILED, print_report
 from crg_ci.config import select_change
+from crg_ci.errors import UsageError
 from crg_ci.github import log, publish
 from crg_ci.github.event import change_of_event
 from crg_ci.github.inputs import input_arguments
@@ -24,7 +25,11 @@ from crg_ci.report import Report
 
 class _ActionCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, input_arguments(os.environ) + args)
+        with log.errors_annotated():
+            try:
+                return super().parse_args(ctx, input_arguments(os.environ) + args)
+            except click.UsageError as error:
+                raise UsageError(error.format_message(), "Check the Action's inputs and `args`.") from error
 
 
 @click.command(cls=_ActionCommand)

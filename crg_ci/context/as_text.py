@@ -19,8 +19,8 @@ _HEADINGS = {
 _NOUNS = {
     "callers": "caller",
     "users": "user",
-    "dangling": "reference",
-    "stale imports": "import",
+    "dangling": "broken reference",
+    "stale imports": "broken import",
     "callees": "callee",
 }
 _MAX_NAMES = 6
@@ -106,6 +106,7 @@ def _left_out(groups: Sequence[Group]) -> Iterator[str]:
     silent = [
         group for group in groups if counted(group) and (group.relation == "callees" or not group.neighbours)
     ]
+    silent.sort(key=lambda group: group.relation not in ("dangling", "stale imports"))
     named = [group for group in silent if group.relation != "callees"][:_MAX_NAMES]
     parts = [f"{_count(len(counted(group)), _NOUNS[group.relation])} of {group.subject}" for group in named]
     others: Counter[str] = Counter()

@@ -78,8 +78,8 @@ def _kept_lines(file: FileChange, rows: set[int], parses: ParseCache, options: O
     for row in sorted(rows):
         if row in added:
             lines.append(Line("+", row, new.lines[row]))
-        elif (
-            text := new.without_comments(row) if options.strip_comments else new.lines[row]
-        ) or not new.lines[row]:
+        elif not options.strip_comments:
+            lines.append(Line(" ", row, new.lines[row]))
+        elif (text := new.without_comments(row)) or not (new.lines[row].strip() or new.is_documentation(row)):
             lines.append(Line(" ", row, text))
     return lines

@@ -7,7 +7,7 @@ from crg_ci.context.excerpts import excerpt
 from crg_ci.context.model import Context, Document, Excerpt, Piece, Place
 from crg_ci.context.neighbours import rank
 from crg_ci.graph import Graph
-from crg_ci.options import Options
+from crg_ci.options import Detail, Options
 
 Count = Callable[[str], int]
 
@@ -33,7 +33,7 @@ def compose(excerpts: Sequence[Excerpt], graph: Graph, options: Options, count: 
 
     if options.budget is None:
         return with_best(len(ranking.ranked))
-    return _within_budget(with_best, len(ranking.ranked), options.budget, count)
+    return _within_budget(with_best, len(ranking.ranked), options.budget, count, options.detail)
 
 
 def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
@@ -48,7 +48,9 @@ def _visible(excerpts: Sequence[Excerpt]) -> set[Place]:
     return {(each.file.change.path, line.row) for each in excerpts for line in each.lines if line.mark != "-"}
 
 
-def _within_budget(with_best: Callable[[int], Context], most: int, budget: int, count: Count) -> Context:
+def _within_budget(
+    with_best: Callable[[int], Context], most: int, budget: int, count: Count, detail: Detail
+) -> Context:
     """The largest context tried that fits. A note on what is left out can outweigh it, so sizes may dip."""
     whole = with_best(most)
     if count(whole.text) <= budget:
@@ -57,9 +59,10 @@ def _within_budget(with_best: Callable[[int], Context], most: int, budget: int, 
     size = count(best.text)
     if size > budget:
         best, size = min((best, size), (whole, count(whole.text)), key=lambda pair: pair[1])
+        smaller = "`--detail standard` shows less around them, and " if detail == "full" else ""
         warning = (
             f"The change alone takes {size:,} tokens, over the budget of {budget:,}. "
-            "No changed line is dropped; `crg-ci context --split DIR` cuts it into parts."
+            f"No changed line is dropped; {smaller}`crg-ci context --split DIR` cuts it into parts."
         )
         return best._replace(warnings=(warning,))
     low, high = 1, most - 1

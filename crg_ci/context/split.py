@@ -77,7 +77,7 @@ class _Splitter:
         old = Surroundings(change.old, before) if change.old else new
         added = Rows(edit.new for edit in change.edits)
         chunks = []
-        for definition, lines in _by_definition(whole.lines, old, new):
+        for definition, lines in _by_definition(whole, old, new):
             if any(line.mark != " " for line in lines):
                 row = next((line.row for line in lines if line.mark != "-" and line.text.strip()), None)
                 rows = sorted(new.leading_to(range(row, row + 1))) if row is not None else []
@@ -119,17 +119,21 @@ def _holds_a_change(chunk: _Chunk) -> bool:
 
 
 def _by_definition(
-    lines: Sequence[Line], old: Surroundings, new: Surroundings
+    whole: Excerpt, old: Surroundings, new: Surroundings
 ) -> list[tuple[str | None, list[Line]]]:
     """A function's removed and added lines go together. Others are cut where a block starts."""
     groups: dict[str | int, list[Line]] = defaultdict(list)
+    renamed = {
+        s.previous.qualified_name: s.definition.qualified_name for s in whole.file.symbols if s.previous
+    }
     block = 0
     after_gap = True
-    for line in lines:
+    for line in whole.lines:
         function = new.function_at(line.row) if line.old_row is None else old.function_at(line.old_row)
         block += bool(function or (after_gap and line.text[:1].strip()))
         after_gap = not line.text.strip()
-        groups[function.qualified_name if function else block].append(line)
+        name = function and function.qualified_name
+        groups[(renamed.get(name, name) if line.mark == "-" else name) if name else block].append(line)
     return [(key if isinstance(key, str) else None, grouped) for key, grouped in groups.items()]
 
 
@@ -167,11 +171,11 @@ def _narrowed(whole: Excerpt, lines: list[Line]) -> FileGraph:
             or (symbol.previous and old_rows.overlap(symbol.previous.rows))
         )
 
-    first_change = next((line for line in whole.lines if line.mark != " "), None)
+    if next((line for line in whole.lines if line.mark != " "), None) not in lines:
+        file = file._replace(stale_imports=(), stranded_imports=(), withdrawn=())
     return file._replace(
         symbols=tuple(filter(is_here, file.symbols)),
         callees=tuple(callee for callee in file.callees if callee.called_at in added),
-        stale_imports=file.stale_imports if first_change in lines else (),
     )
 
 

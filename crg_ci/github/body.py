@@ -10,7 +10,7 @@ from crg_ci.repo.fetch import is_commit_id
 from crg_ci.report import Counts, Report
 
 _COUNTS = r"\d{1,15},\d{1,15},\d{1,15}"
-_MEMORY = re.compile(rf"^<!-- head=(\w*) tokenizer=(\S*) tokens=({_COUNTS}) previous=({_COUNTS})? -->", re.M)
+_MEMORY = re.compile(rf"^<!-- head=(\w*) method=(\S*) tokens=({_COUNTS}) previous=({_COUNTS})? -->", re.M)
 
 
 def summary_text(job: Job, report: Report, key: str, limit: int, previous: Counts | None = None) -> str:
@@ -23,14 +23,16 @@ def summary_text(job: Job, report: Report, key: str, limit: int, previous: Count
 
 
 def comment_text(job: Job, report: Report, key: str, limit: int, old_text: str) -> str:
-    head, tokenizer = _pushed_commit(job), quote(clip(report.tokenizer.name, 100), safe="", errors="replace")
+    # Counts that were made in another way don't show a move.
+    method = f"{report.tokenizer.name},{report.context.detail},{report.context.format}"
+    head, method = _pushed_commit(job), quote(clip(method, 120), safe="", errors="replace")
     previous = None
-    if (old := _MEMORY.search(old_text)) and old[2] == tokenizer:
+    if (old := _MEMORY.search(old_text)) and old[2] == method:
         # A second run on one commit still compares with the push before it.
         remembered = old[4] if old[1] == head else old[3]
         previous = Counts(*map(int, remembered.split(","))) if remembered else None
     counts = f"tokens={_join(report.tokens)} previous={_join(previous)}"
-    memory = f"<!-- head={head} tokenizer={tokenizer} {counts} -->\n"
+    memory = f"<!-- head={head} method={method} {counts} -->\n"
     return memory + summary_text(job, report, key, limit - len(memory), previous)
 
 

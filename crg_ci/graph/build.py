@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from crg_ci.graph import findings
+from crg_ci.graph import findings, stale
 from crg_ci.graph.callees import MAX_CALLS_A_FILE, added_calls, find_callees
 from crg_ci.graph.callers import MAX_REFERENCES_A_FILE, CallerSearch
 from crg_ci.graph.candidates import Candidates, Lead
-from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Target
+from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
 from crg_ci.graph.resolver import Resolver
 from crg_ci.graph.symbols import changed_symbols
+from crg_ci.graph.withdrawn import withdrawn
 from crg_ci.graph.workspace import Workspace
 from crg_ci.repo.model import Change, FileChange
 from crg_ci.syntax import ParseCache, language_for
@@ -24,18 +25,20 @@ _NAMES_IN_A_WARNING = 3
 def build_graph(change: Change, parses: ParseCache) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
-    files, calls = [], {}
+    files, calls, dropped = [], {}, {}
     for changed in look_ahead(
         change.files, lambda file: filter(None, parses.sides(file) if file.edits else ())
     ):
         file, calls[changed.path] = _read(changed, parses)
+        dropped[changed.path] = withdrawn(workspace, file)
         files.append(file)
-    gone_leads = findings.gone_file_leads(workspace.gone)
+    gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
+    targets += [target for found in dropped.values() for target in found]
     sites = CallerSearch(resolver, candidates, targets).run(
         also=[*gone_leads, *_declaration_leads(targets, calls, workspace)]
     )
-    stale = findings.stale_imports(resolver, candidates, gone_leads)
+    stale_imports = stale.stale_imports(resolver, candidates, gone_leads)
     calling = workspace.parsed_ahead(path for path in calls if calls[path])
     callees = {path: tuple(find_callees(resolver, path, calls[path])) for path, _ in calling}
     files = [
@@ -45,7 +48,9 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
                 for symbol in file.symbols
             ),
             callees=callees.get(file.change.path, ()),
-            stale_imports=tuple(stale.get(file.change.old_path or file.change.path, ())),
+            stale_imports=tuple(stale_imports.get(file.change.old_path or file.change.path, ())),
+            stranded_imports=tuple(stale.stranded_imports(workspace, file.change)),
+            withdrawn=tuple(_still_wanted(dropped[file.change.path], sites)),
         )
         for file in files
     ]
@@ -74,6 +79,12 @@ def _targets(symbol: ChangedSymbol) -> Iterator[Target]:
         yield Target(symbol.path, symbol.definition)
     if symbol.change in ("removed", "renamed"):
         yield Target(symbol.path, symbol.previous or symbol.definition, removed=True)
+
+
+def _still_wanted(dropped: list[Target], sites: dict[Target, list[Site]]) -> Iterator[ChangedSymbol]:
+    for target in dropped:
+        if dangling := tuple(site for site in sites.get(target, ()) if site.dangling):
+            yield ChangedSymbol(target.path, target.definition, "removed", callers=dangling)
 
 
 def _declaration_leads(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice
 
-from crg_ci.graph.candidates import Candidates, Lead, module_word
+from crg_ci.graph.candidates import Candidates, Lead, import_leads, is_under, module_word
 from crg_ci.graph.judge import Judge, Verdict
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolver import Resolver
@@ -57,6 +57,9 @@ class CallerSearch:
         for target in self._targets:
             own_words[target.path].add(search_word(target.spelled))
             self._leads.append(self._lead(target))
+            if target.removed and target.definition.name == DEFAULT_EXPORT:
+                self._default_exporters.add(target.path)
+                self._leads += import_leads(target.path)
         # The targets' own files come first, as they may export them under other names to search for.
         self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
         self._candidates.prepare([*self._narrowed(self._leads), *also])
@@ -133,14 +136,14 @@ class CallerSearch:
             return self._judge.knows(named) and (named != link.name or self._judge.was_removed(named))
         origin = link.origin if self._default_exporters else None
         module = origin and self._workspace.locate(origin.module, path)
-        return bool(module and self._default_exporters.intersection(module.files))
+        return bool(module and self._default_exporters.intersection(module.files + module.gone))
 
     def _add_alias(self, path: str, source: SourceFile, link: Link, target: Target) -> None:
         index_stems = source.language.index_stems
         if link.name == DEFAULT_EXPORT:
             if path not in self._default_exporters:
                 self._default_exporters.add(path)
-                self._leads.append(Lead(search_word(module_word(path, index_stems)), path))
+                self._leads += import_leads(path)
         elif self._judge.add_name(link.name, target):
             lead = Lead(search_word(link.name), path)
             is_index = stem_of(path) in index_stems
@@ -152,7 +155,7 @@ class CallerSearch:
                 self._leads.append(lead)
             elif is_index:
                 # An alias that an index file makes for its own use is not meant for those outside its folder.
-                self._leads.append(lead._replace(accepts=partial(_is_under, folder_of(path))))
+                self._leads.append(lead._replace(accepts=partial(is_under, folder_of(path))))
 
     def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
         site = site_of(path, source, reference)._replace(
@@ -169,10 +172,6 @@ class CallerSearch:
 def _is_used(source: SourceFile, name: str) -> bool:
     is_listed = re.search(rb"[\"']%b[\"']" % re.escape(name.encode()), source.data)
     return not is_listed and any(references(source, [search_word(name)]))
-
-
-def _is_under(folder: str, path: str) -> bool:
-    return path.startswith(folder)
 
 
 def site_of(path: str, source: SourceFile, reference: Reference) -> Site:

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import NamedTuple
 
 from crg_ci.graph.workspace import Workspace
 from crg_ci.repo.model import Where
+from crg_ci.syntax import language_for
 from crg_ci.syntax.language import Reach
 from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import folder_of, shared_depth
 from crg_ci.text import decode
-from crg_ci.words import matches_around, words_in
+from crg_ci.words import matches_around, search_word, words_in
 
 MAX_FILES_A_NAME = 200
 MAX_FILES = 1000
@@ -113,3 +115,23 @@ def module_word(path: str, index_stems: Collection[str]) -> str:
     """What an import of the file has to spell."""
     stem = path.rpartition("/")[2].rpartition(".")[0]
     return folder_of(path).rpartition("/")[2] if stem in index_stems else stem
+
+
+def import_leads(path: str) -> list[Lead]:
+    """Towards the files that may import one."""
+    language = language_for(path)
+    stem, folder = module_word(path, ()), folder_of(path).rpartition("/")[2]
+    is_index = language is not None and stem in language.index_stems
+    goes_by_folder = is_index or (language is not None and language.namespace == "folder")
+    leads = [Lead(search_word(folder if goes_by_folder and folder else stem), path)]
+    if language and is_index:
+        inside = partial(is_under, folder_of(path))
+        leads += [
+            Lead(word.encode(), path, pattern=p, accepts=inside)
+            for word, p in language.nameless_imports.items()
+        ]
+    return leads
+
+
+def is_under(folder: str, path: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")

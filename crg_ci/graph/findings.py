@@ -1,81 +1,14 @@
 """What a change leaves broken or untested."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from crg_ci.graph.callers import CallerSearch, reference_to, site_of
-from crg_ci.graph.candidates import Candidates, Lead, module_word
+from crg_ci.graph.callers import CallerSearch
+from crg_ci.graph.candidates import Candidates
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Site, Target
 from crg_ci.graph.resolver import Resolver
-from crg_ci.graph.values import Module, is_defined
 from crg_ci.report import Finding
-from crg_ci.syntax import language_for
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import FUNCTION_KINDS, Imported, Link, Member
-from crg_ci.syntax.project import folder_of, stem_of
-from crg_ci.words import search_word
-
-
-def gone_file_leads(gone: Iterable[str]) -> list[Lead]:
-    leads = []
-    for path in sorted(gone):
-        language = language_for(path)
-        words = [module_word(path, language.index_stems if language else ())]
-        if language and language.namespace == "folder":
-            words.append(folder_of(path).rpartition("/")[2])
-        leads += [Lead(search_word(word), path) for word in words]
-    return leads
-
-
-def stale_imports(resolver: Resolver, candidates: Candidates, leads: list[Lead]) -> dict[str, list[Site]]:
-    """By the path that is gone."""
-    stale: dict[str, dict[tuple[str, int], Site]] = defaultdict(dict)
-    words_by_path = candidates.choose(leads)
-    for path, source in resolver.workspace.parsed_ahead(words_by_path):
-        for link in source.links:
-            if not link.optional and (gone := _gone_file(resolver, path, link, words_by_path[path])):
-                site = site_of(path, source, reference_to(source, link))
-                stale[gone].setdefault((path, link.origin.at if link.origin else 0), site)
-    return {gone: list(sites.values()) for gone, sites in stale.items()}
-
-
-def _gone_file(resolver: Resolver, path: str, link: Link, words: set[bytes]) -> str | None:
-    if link.origin is None:
-        return None
-    workspace = resolver.workspace
-    if workspace.language(path).namespace == "package":
-        return _gone_from_package(resolver, path, link)
-    module = workspace.locate(link.origin.module, path)
-    names_a_gone_file = isinstance(link.target, Member) and search_word(link.target.name) in words
-    if module and not module.gone and names_a_gone_file:
-        values = resolver.targets(path, link.target)
-        module = values[0] if len(values) == 1 and isinstance(values[0], Module) else None
-    if module is None or not module.gone:
-        return None
-    # A package that loses its index file may still be imported as a folder.
-    language = workspace.language(path)
-    is_index = module_word(module.gone[0], language.index_stems) != module_word(module.gone[0], ())
-    if (
-        is_index
-        and language.submodule(module.name, "")
-        and workspace.project.has_folder(folder_of(module.gone[0]))
-    ):
-        return None
-    return module.gone[0]
-
-
-def _gone_from_package(resolver: Resolver, path: str, link: Link) -> str | None:
-    """The file that declared an imported name, if it is gone and its package no longer has the name."""
-    target, workspace = link.target, resolver.workspace
-    while isinstance(target, Member) and isinstance(target.of, Member):
-        target = target.of
-    if not isinstance(target, Member) or not isinstance(target.of, Imported):
-        return None
-    for gone in sorted(gone for gone in workspace.gone if stem_of(gone) == target.name):
-        source = workspace.source_before(gone)
-        if source and source.package == target.of.module and not is_defined(resolver.targets(path, target)):
-            return gone
-    return None
+from crg_ci.syntax.model import FUNCTION_KINDS
 
 
 def needs_tests(symbol: ChangedSymbol, resolver: Resolver) -> bool:
@@ -125,15 +58,29 @@ def _breakage_in(file: FileGraph) -> Iterator[Finding]:
     for site in file.stale_imports:
         message = f"imports {change.old_path or change.path}, which {fate}"
         yield Finding("stale-import", site.path, site.row + 1, message)
-    for symbol in file.symbols:
-        old, new = symbol.previous or symbol.definition, symbol.definition
-        fate = (
-            f"was renamed to {new.name}" if symbol.change == "renamed" else f"was removed from {symbol.path}"
+    for site in file.stranded_imports:
+        yield Finding(
+            "stale-import",
+            site.path,
+            site.row + 1,
+            f"imports by a path that is relative to {change.old_path}, where this file was",
         )
-        for site in symbol.callers:
-            if site.dangling:
-                message = f"refers to {old.qualified_name}, which {fate}"
-                yield Finding("dangling-reference", site.path, site.row + 1, message)
+    for symbol in file.symbols:
+        renamed = f"was renamed to {symbol.definition.name}"
+        yield from _dangling(
+            symbol, renamed if symbol.change == "renamed" else f"was removed from {symbol.path}"
+        )
+    for symbol in file.withdrawn:
+        yield from _dangling(symbol, f"{symbol.path} no longer offers there")
+
+
+def _dangling(symbol: ChangedSymbol, fate: str) -> Iterator[Finding]:
+    message = f"refers to {(symbol.previous or symbol.definition).qualified_name}, which {fate}"
+    return (
+        Finding("dangling-reference", site.path, site.row + 1, message)
+        for site in symbol.callers
+        if site.dangling
+    )
 
 
 def untested(files: Iterable[FileGraph]) -> Iterator[Finding]:

@@ -29,7 +29,9 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
     if declared and not has_labels(declared, reference.call):
         return False
     has_receiver = isinstance(reference.name, Member)
-    if UNKNOWN in values and (has_receiver or not is_defined(values)):
+    # A literal may be given more members later on.
+    is_open = any(isinstance(v, Missing) and v.owner and v.owner.binding.kind == "object" for v in values)
+    if (UNKNOWN in values or is_open) and (has_receiver or not is_defined(values)):
         return True
     if target.removed:
         return False

@@ -48,7 +48,10 @@ class Judge:
             self._names |= {definition.name, target.spelled}
             self._namesakes[definition.name].append(target)
             if target.removed:
-                self._removed[self._workspace.namespace(target.path), definition.qualified_name] = target
+                namespace = (
+                    self._workspace.namespace(target.path) if target.namespace is None else target.namespace
+                )
+                self._removed[namespace, definition.qualified_name] = target
                 continue
             self._live[target.path, definition.at] = target
             if definition.kind == "constructor":

@@ -2,12 +2,14 @@
 
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolver import Resolver
-from crg_ci.graph.values import Found, Missing
+from crg_ci.graph.values import Found, Missing, is_defined
 from crg_ci.syntax import SourceFile
+from crg_ci.syntax.comments import comment_at
 from crg_ci.syntax.languages import family_suffixes
-from crg_ci.syntax.model import ABSTRACT_KINDS
+from crg_ci.syntax.model import ABSTRACT_KINDS, DEFAULT_EXPORT, FILE_SCOPE
 from crg_ci.syntax.project import folder_of
-from crg_ci.syntax.references import is_garbled
+from crg_ci.syntax.references import is_garbled, reference_at
+from crg_ci.words import offsets_matching, search_word
 
 
 def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
@@ -15,7 +17,9 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
     name, language = target.definition.name, workspace.language(target.path)
     files = homes.anywhere(name, target.path)
     unseen = language.unseen_member_pattern if missing.owner else language.unseen_pattern
-    if language.is_implicit(name) or homes.matching(files, name, unseen):
+    if (language.is_implicit(name) and name != DEFAULT_EXPORT) or any(
+        _may_define(resolver, path, name, unseen) for path in homes.matching(files, name, unseen)
+    ):
         return True
     if _may_be_in_a_skipped_file(resolver, target) or (
         not missing.owner and _takes_on_a_library(resolver, target)
@@ -25,10 +29,35 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
         if source := workspace.source_if_any(path):
             if (path == target.path or language.namespace != "file") and is_garbled(source, name):
                 return True
+            if (
+                _shares_globals(source)
+                and path != target.path
+                and not missing.owner
+                and source.bindings_in(FILE_SCOPE, name)
+            ):
+                return True
             namesakes = [Found(path, binding) for binding in source.bindings(name)]
             if missing.owner and any(_may_stand_in(resolver, found, missing.owner) for found in namesakes):
                 return True
     return False
+
+
+def _may_define(resolver: Resolver, path: str, name: str, pattern: str) -> bool:
+    """Where imports tell whose a name is, text in a comment or on another type doesn't count."""
+    source = resolver.workspace.source_if_any(path)
+    if source is None or source.language.namespace != "file":
+        return True
+    for at in offsets_matching(source.data, pattern, search_word(name)):
+        if comment_at(source, at) is None and at not in source.captures.declarations:
+            reference = reference_at(source, at)
+            if reference is None or not is_defined(resolver.targets(path, reference.name)):
+                return True
+    return False
+
+
+def _shares_globals(source: SourceFile) -> bool:
+    """As a browser's scripts do."""
+    return source.language.loose_functions and not source.links
 
 
 def _may_stand_in(resolver: Resolver, member: Found, type_: Found) -> bool:

@@ -8,6 +8,7 @@ from crg_ci.graph.overloads import choose_overloads
 from crg_ci.graph.values import (
     FOREIGN,
     UNKNOWN,
+    UNLOCATED,
     Found,
     Many,
     Missing,
@@ -27,6 +28,9 @@ from crg_ci.syntax.model import (
     Anonymous,
     Binding,
     Call,
+    Expr,
+    Generic,
+    Member,
     Name,
     Scope,
     Super,
@@ -53,6 +57,8 @@ class Members:
             )
         if isinstance(receiver, Found):
             return once(("member", receiver.key, name), lambda: self._of_type(receiver, name, user))
+        if receiver is UNLOCATED:
+            return (UNLOCATED, UNKNOWN)
         return (FOREIGN,) if receiver is FOREIGN or isinstance(receiver, Many) else (UNKNOWN,)
 
     def surrounding(self, path: str, keyword: This | Super | Anonymous) -> Values:
@@ -102,8 +108,9 @@ class Members:
 
         def find() -> Values:
             source = self._workspace.source(path)
+            plain = source.language.plain_bases
             written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
-            return merge(self._resolver.values(path, base) for base in written)
+            return merge(self._resolver.values(path, base) for base in written if _name(base) not in plain)
 
         return self._resolver.once(("bases", type_.key), find)
 
@@ -198,7 +205,7 @@ class Members:
         catch_all = source.language.catch_all
         if catch_all and type_.binding.inner and source.bindings_in(type_.binding.inner, catch_all):
             return True
-        return type_.binding.kind not in TYPE_KINDS or source.has_errors
+        return type_.binding.kind not in (*TYPE_KINDS, "object") or source.has_errors
 
     def _added_members(self, type_: Found, name: str, user: str) -> list[Found]:
         """Members written outside the type's body, or in another part of it."""
@@ -226,6 +233,11 @@ def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:
         return False
     home = source.scope(member.scope)
     return bool(member.owner) or (home.kind in TYPE_KINDS and source.opener(home).name == type_.binding.name)
+
+
+def _name(type_: Expr) -> str:
+    named = type_.base if isinstance(type_, Generic) else type_
+    return named.name if isinstance(named, Name | Member) else ""
 
 
 def _is_declared(member: Value) -> bool:

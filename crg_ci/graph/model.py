@@ -14,6 +14,8 @@ class Target(NamedTuple):
     path: str
     definition: Definition
     removed: bool = False
+    namespace: str | None = None
+    """The one that it has left, if not its file's."""
 
     @property
     def spelled(self) -> str:
@@ -68,6 +70,10 @@ class FileGraph(NamedTuple):
     callees: tuple[Callee, ...] = ()
     stale_imports: tuple[Site, ...] = ()
     """Imports of the path that this file no longer has."""
+    stranded_imports: tuple[Site, ...] = ()
+    """Its own imports that worked only from there."""
+    withdrawn: tuple[ChangedSymbol, ...] = ()
+    """Names that it no longer offers, with the references left dangling."""
 
     def callees_of(self, symbol: ChangedSymbol) -> list[Callee]:
         if symbol.change == "removed":

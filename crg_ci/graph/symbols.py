@@ -69,6 +69,8 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
             added.remove(definition)
             symbols.append(_pair(file.path, previous, definition))
     symbols += [ChangedSymbol(file.path, found, "added") for found in added if not found.local]
+    # A definition that a syntax error hides from the parser may well be there still.
+    removed = [found for found in removed if not (new and _is_hidden(new, found, added_rows, removed_rows))]
     symbols += [ChangedSymbol(file.path, found, "removed") for found in removed if not found.local]
     return sorted(symbols, key=lambda symbol: (symbol.change == "removed", symbol.definition.at))
 
@@ -80,6 +82,15 @@ def new_row(edits: tuple[Edit, ...], old_row: int) -> int:
         return old_row
     edit = edits[index]
     return edit.new.start if old_row in edit.old else old_row - edit.old.stop + edit.new.stop
+
+
+def _is_hidden(new: SourceFile, old: Definition, added: Rows, removed: Rows) -> bool:
+    if not new.has_errors:
+        return False
+    start = old.signature.partition(old.name)[0].encode() + old.name.encode()
+    return old.row not in removed or any(
+        new.lines[row].lstrip().startswith(start) for run in added.runs for row in run
+    )
 
 
 def _rows_naming(source: SourceFile, namesakes: Iterable[Definition]) -> Iterator[range]:

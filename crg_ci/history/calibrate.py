@@ -85,7 +85,7 @@ def _savings_gate(options: Options) -> Options:
 
 def _try(reports: Sequence[Report], options: Options) -> Trial:
     verdicts = Counter(gate.evaluate(report, options, None).status for report in reports)
-    changed = [name for name in _GATE_SETTINGS if getattr(options, name) != getattr(Options, name)]
+    changed = [name for name in _GATE_SETTINGS if getattr(options, name) != Options._field_defaults[name]]
     settings = {name.replace("_", "-"): getattr(options, name) for name in changed}
     return Trial(settings, verdicts["passed"], verdicts["failed"], verdicts["skipped"])
 

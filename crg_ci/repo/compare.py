@@ -6,10 +6,11 @@ from crg_ci.errors import RepositoryError
 from crg_ci.repo import limits
 from crg_ci.repo.model import Blob, FileChange, OnLoad
 from crg_ci.repo.output import Delta, RawDiff, encode_path, parse_edits, parse_raw, split_patches
-from crg_ci.repo.skips import Rules
+from crg_ci.repo.skips import OVER_A_LIMIT, Rules
 from crg_ci.repo.snapshot import TreeSnapshot
 from crg_ci.repo.trees import Trees
 from crg_ci.report import FileStatus
+from crg_ci.text import plural
 
 _TOO_LARGE = "Measure it in parts, or leave some out with --exclude."
 
@@ -45,6 +46,11 @@ class Comparison:
         for delta in kept:
             if _ends(delta) not in patches:  # With fewer files to choose from, git paired it with another.
                 patches |= self._patches([delta], "-M")
+        if over := sorted(path for path, reason in self.skipped.items() if reason.startswith(OVER_A_LIMIT)):
+            others = f" and {plural(len(over) - 1, 'other file')}" if len(over) > 1 else ""
+            self.warnings.append(
+                f"Not counted and not in the context, being over a limit: {over[0]}{others}."
+            )
         return [self._file(delta, patches[_ends(delta)]) for delta in kept]
 
     def _pair_renames(self, deltas: Sequence[Delta], movable: Sequence[Delta]) -> list[Delta]:

@@ -10,6 +10,7 @@ from crg_ci.repo.output import SUBMODULE, SYMLINK, Entry
 from crg_ci.text import printable
 
 SECRET = "likely secret"
+OVER_A_LIMIT = "over the"
 
 _BY_MODE = {SUBMODULE: "submodule", SYMLINK: "symlink"}
 _BY_NAME = re.compile(
@@ -57,7 +58,7 @@ class Rules:
         if size <= limits.FILE_BYTES:
             return None
         limit = limits.INCLUDED_FILE_BYTES if self._included(path) else limits.FILE_BYTES
-        return f"over the size limit ({limit // limits.MIB} MiB)" if size > limit else None
+        return f"{OVER_A_LIMIT} size limit ({limit // limits.MIB} MiB)" if size > limit else None
 
     def by_content(self, path: str, data: bytes) -> str | None:
         if data.find(b"\0", 0, _BYTES_GIT_SNIFFS) >= 0:
@@ -97,7 +98,7 @@ def _by_text(path: str, data: bytes) -> str | None:
     if path.lower().endswith(_MINIFIABLE) and _is_minified(data):
         return "minified"
     if _has_line_over(limits.LINE_BYTES, data):
-        return f"over the line length limit ({limits.LINE_BYTES:,} bytes)"
+        return f"{OVER_A_LIMIT} line length limit ({limits.LINE_BYTES:,} bytes)"
     return None
 
 

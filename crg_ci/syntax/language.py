@@ -86,6 +86,8 @@ class Language(NamedTuple):
     """Keywords, beyond `super_names`, that can call a constructor without its type's name."""
     loose_functions: bool = False
     """Top-level functions often travel in objects, parameters and globals that lookups can't follow."""
+    plain_bases: frozenset[str] = frozenset()
+    """Library types that give those that inherit from them no ordinary members."""
     catch_all: str | None = None
     """A member that answers for every missing one."""
     implicit_names: str = NEVER
@@ -103,6 +105,10 @@ class Language(NamedTuple):
     submodule: Callable[[str, str], str | None] = lambda module, name: None
     is_standard: Callable[[str], bool] = lambda module: False
     """Whether the language itself has a module of that name."""
+    manifests: str = NEVER
+    """Paths of the files that list a project's dependencies."""
+    nameless_imports: Mapping[str, str] = {}
+    """How an index file can be imported without its folder's name: a word, and a pattern around it."""
     hides_from_star: Callable[[bytes, str], bool] = lambda module, name: False
     """Whether a module, given its text, keeps a name from those who import all."""
     ambient_imports: Callable[[str, Project], Sequence[Link]] | None = None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
+from crg_ci.errors import UsageError
 from crg_ci.text import decode
 from crg_ci.tokens.counter import chars4, load_counter
 from crg_ci.tokens.savings import ratio, saving
@@ -95,6 +96,8 @@ def verify_with_tiktoken(
 
     A path that is no longer a file counts as nothing. Raises TokenizerError if the encoding can't be had.
     """
+    if not os.path.isdir(repo_root) or isinstance(changed_files, str):
+        raise UsageError("verify_with_tiktoken takes a folder that exists, and a list of paths in it.")
     count = load_counter(encoding_name, vocabulary_dir).count
     paths = {Path(repo_root, name) for name in changed_files}
     baseline = sum(count(decode(path.read_bytes())) for path in paths if path.is_file())

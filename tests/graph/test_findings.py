@@ -4,7 +4,7 @@ import crg_ci
 from tests.graph.scenario import analyze, cases, check_breakage
 
 
-@pytest.mark.parametrize("scenario", cases("breakage"))
+@pytest.mark.parametrize("scenario", cases("breakage", "breakage_exports"))
 def test_breakage(repo, scenario):
     check_breakage(repo, scenario)
 

@@ -139,3 +139,9 @@ def test_a_syntax_error_is_said_and_sound_definitions_are_still_found(repo):
     ]
     assert "f" in [symbol.name for symbol in report.symbols]
     assert any("a.py" in warning for warning in report.warnings)
+
+
+def test_a_syntax_error_removes_nothing(repo):
+    report = analyze(repo, "=== lib.py\ndef f(a«)→»:\n    return a\n=== u.py\nfrom lib import f\nf(1)\n")
+    assert [symbol.name for symbol in report.symbols if symbol.change == "removed"] == []
+    assert "did not parse cleanly" in report.warnings[0]

@@ -103,3 +103,8 @@ def test_deeply_nested_definitions_are_measured_whole(shop):
 def test_long_paths_in_findings_leave_the_table_short(shop):
     stage_copies(shop, "def f():\n    pass\n", [f"{'folder/' * 100}{n}.py" for n in range(30)])
     assert len(run_capped(shop).stdout.splitlines()) < 40
+
+
+def test_a_file_over_a_limit_is_named_beside_the_verdict(shop):
+    shop.stage({"big.txt": "x\n" * 3_000_000})
+    assert any("over a limit: big.txt" in warning for warning in shop.report()["warnings"])

@@ -33,7 +33,8 @@
   name: (object_pattern [(shorthand_property_identifier_pattern) @name @value (pair_pattern value: (identifier) @name) @value])
 ) @definition.variable
 (for_in_statement kind: _ left: (identifier) @name right: (_) @each) @definition.variable
-(pair key: (property_identifier) @name value: [(identifier) (member_expression) (new_expression) (object)] @value) @definition.field
+(pair key: (property_identifier) @name value: (_) @value) @definition.field
+(object [(spread_element) (pair key: [(computed_property_name) (string)])] @base)
 (object (shorthand_property_identifier) @name @value @definition.field)
 
 (arrow_function parameter: (_) @name @definition.parameter)

@@ -52,9 +52,10 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     elif modules or "." not in module.partition("/")[0]:
         return None
     else:
-        # Before modules, a package was host/owner/repository/folder.
-        folder = "/".join(module.split("/")[3:])
-        if not folder or not project.has_folder(folder):
+        # With no go.mod to say where the import path ends, the longest ending that is a folder.
+        endings = ("/".join(module.split("/")[start:]) for start in range(1, module.count("/") + 1))
+        folder = next(filter(project.has_folder, endings), "")
+        if not folder:
             return []
     return [path for path in project.files_in(folder, ".go") if not path.endswith("_test.go")]
 

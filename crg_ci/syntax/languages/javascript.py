@@ -165,6 +165,9 @@ JAVASCRIPT = Language(
         "call_expression": _call,
         "new_expression": rules.call("constructor"),
         "subscript_expression": rules.element("object"),
+        "spread_element": lambda node, read: (
+            read(part(node, 0)) if node.parent and node.parent.type == "object" else None
+        ),
         "array": rules.collection(0),
         "binary_expression": _binary,
         "ternary_expression": rules.either("consequence", "alternative"),
@@ -195,7 +198,8 @@ JAVASCRIPT = Language(
         "__filename atob btoa clearInterval clearTimeout console crypto document fetch isFinite isNaN "
         "location navigator parseFloat parseInt performance process queueMicrotask require setImmediate "
         "setInterval setTimeout structuredClone Record ReadonlyArray ReadonlyMap Iterable Awaited Omit Pick "
-        "Partial Required Readonly NonNullable PromiseLike"
+        "afterAll afterEach beforeAll beforeEach describe escape expect it requestAnimationFrame "
+        "requestIdleCallback test unescape Partial Required Readonly NonNullable PromiseLike"
     ),
     vague_types=words("Proxy"),
     transparent_types=words("Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"),
@@ -205,6 +209,8 @@ JAVASCRIPT = Language(
     unseen_member_pattern=r"\.NAME\s*=[^=]",
     public="exports",
     locate=locate,
+    manifests=r"package\.json$",
+    nameless_imports=dict.fromkeys(("from", "require"), r"NAME[\s(]*['\"][./]+(?:index[.\w]*)?['\"]"),
     index_stems=words("index"),
     reach=lambda definition, path: "file" if definition.name.startswith("#") else "everywhere",
     member_pattern=r"[.{,]\s*NAME",

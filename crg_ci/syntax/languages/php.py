@@ -1,14 +1,19 @@
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Language, Read, Rule
+from crg_ci.syntax.languages.files import nearest_ending
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
-from crg_ci.syntax.model import Call, Expr, Link, Member
+from crg_ci.syntax.model import Call, Expr, Imported, Link, Member
+from crg_ci.syntax.project import Project
 from crg_ci.syntax.rules import children, part, text, words
 
 _OWN_TYPE = words("self static")
+
+_REQUIRED_FILE = re.compile(r"[\"']/?([\w./-]+\.php)[\"']\)?$")
 
 
 def _method_call(receiver: str) -> Rule:
@@ -72,7 +77,14 @@ def _uses(node: Node) -> Iterator[tuple[list[Node], str]]:
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
-    return (import_link(path, alias, len(path) - 1) for path, alias in _uses(node))
+    if node.type == "namespace_use_declaration":
+        yield from (import_link(path, alias, len(path) - 1) for path, alias in _uses(node))
+    elif file := _REQUIRED_FILE.search(text(node)):
+        yield Link("", Imported(file[1], node.start_byte), node.start_byte)
+
+
+def _locate(module: str, importer: str, project: Project) -> list[str] | None:
+    return nearest_ending(module, importer, project) if module.endswith(".php") else []
 
 
 PHP = Language(
@@ -111,6 +123,7 @@ PHP = Language(
     constructor_words=_OWN_TYPE,
     catch_all="__call",
     implicit_names=r"__\w+",
+    locate=_locate,
     namespace="package",
     reach=rules.private_with("private"),
     declaration_pattern=r"\b(?:class|interface|trait|enum|function|const)\s+&?NAME",

@@ -24,3 +24,4 @@
 
 [(anonymous_function) (arrow_function)] @scope.function
 (namespace_use_declaration) @import
+[(require_expression) (require_once_expression)] @export

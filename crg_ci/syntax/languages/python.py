@@ -11,12 +11,13 @@ from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Membe
 from crg_ci.syntax.project import Project, folder_of, folders_above, join, shared_depth
 from crg_ci.syntax.rules import children, part, text, words
 
-_MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+_MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
 _SOURCE_FOLDERS = ("", "src", "lib")
 _FIXTURE_NAME = re.compile(r"fixture\(.*\bname=[\"'](\w+)", re.DOTALL)
 _ALL = re.compile(rb"^__all__\b[^=\n]*= *[(\[]([^*()\[\]]*)[)\]] *\r?$", re.MULTILINE)
 _COMMENT_RUN = re.compile(rb"(?:^[ \t]*#(?![^\n]*(?:\"{3}|'{3}))[^\n]*\n(?:[ \t\r]*\n)*+)++", re.MULTILINE)
 _LONG_RUN = 500
+_CATCHES_IMPORT_ERRORS = re.compile(r"ImportError|ModuleNotFoundError|\b(?:Base)?Exception\b|\bexcept *:")
 _DOTTED_NAME = re.compile(r"[\"']([A-Za-z_][\w.]*)(?: \| None)?[\"']")
 
 
@@ -101,11 +102,8 @@ def _hides_from_star(module: bytes, name: str) -> bool:
 def _may_fail(node: Node) -> bool:
     block = node.parent
     statement = block and block.parent
-    return bool(
-        statement
-        and statement.type in ("try_statement", "with_statement")
-        and b"Error" in (statement.text or b"")
-    )
+    guards = statement and statement.type in ("try_statement", "with_statement")
+    return bool(guards and _CATCHES_IMPORT_ERRORS.search(text(statement)))
 
 
 def _refine_kind(kind: str, name: str, node: Node) -> str:
@@ -146,7 +144,10 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     if dots := len(module) - len(name):
         return _module_files(join(folder_of(importer), *[".."] * (dots - 1), relative), project)
     top = name.partition(".")[0]
-    places = [*project.named(top), *project.named(f"{top}.py"), *project.named(f"{top}.pyi")]
+    places = [
+        *project.named(top),
+        *(path for end in (".py", ".pyi", ".pyx") for path in project.named(top + end)),
+    ]
     roots = {folder_of(place) for place in places if not project.has(join(folder_of(place), "__init__.py"))}
     if not roots:
         return None
@@ -207,6 +208,7 @@ PYTHON = Language(
     vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
     transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
     constructor_name="__init__",
+    plain_bases=words("object ABC Generic Protocol"),
     catch_all="__getattr__",
     implicit_names=r"__\w+__",
     unseen_member_pattern=r"\.NAME\s*=[^=]",
@@ -215,6 +217,7 @@ PYTHON = Language(
     submodule=lambda module, name: module + name if module.endswith(".") else f"{module}.{name}",
     is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
     hides_from_star=_hides_from_star,
+    manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",
     index_stems=words("__init__"),
     member_pattern=r"\.\s*NAME",
     test_paths=r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?|conftest)\.py$",

@@ -146,18 +146,23 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     if first == "crate":
         return _crate_root(importer, project)
     if first not in ("self", "super"):
-        folder = project.derived(_crates).get(first)
-        return (
-            None
-            if folder is None
-            else _existing([join(folder, "src/lib.rs"), join(folder, "lib.rs")], project)
-        )
+        return _other_crate(first, project)
     files = [importer] if first == "self" else _parent_module(importer, project)
     for name in rest:
         files = files and (
             _parent_module(files[0], project) if name == "super" else _child(files[0], name, project)
         )
     return files
+
+
+def _other_crate(name: str, project: Project) -> list[str] | None:
+    crates = project.derived(_crates)
+    if name in crates:
+        return _existing([join(crates[name], "src/lib.rs"), join(crates[name], "lib.rs")], project)
+    if crates or name in ("std", "core", "alloc"):
+        return None
+    # With no manifest, any name may be this crate's own, or one of its modules'.
+    return _existing([*project.named(f"{name}.rs"), "src/lib.rs", "lib.rs"], project)
 
 
 def _child(path: str, name: str, project: Project) -> list[str]:
