@@ -44,6 +44,7 @@ class SourceFile:
         self.data = data.removeprefix(BOM_UTF8)
         self.described: dict[int, Definition] = {}
         self._bindings: dict[tuple[int | None, str], list[Binding]] = {}
+        self._views: dict[tuple[tuple[int, int], ...], SourceFile] = {}
         self._homes_by_name: dict[str, dict[int, list[Declaration | Link]]] = {}
 
     @cached_property
@@ -75,10 +76,11 @@ class SourceFile:
         )
         if len(spans) > _MAX_SPANS:
             return self
-        view = SourceFile(self.language, self.data)
-        view.parsing, view.lines, view.line_starts = self.parsing, self.lines, starts
-        view.captures = Captures(self.parsing.matches(spans), self.data)
-        return view
+        if (key := tuple(spans)) not in self._views:
+            view = self._views[key] = SourceFile(self.language, self.data)
+            view.parsing, view.lines, view.line_starts = self.parsing, self.lines, starts
+            view.captures = Captures(self.parsing.matches(spans), self.data)
+        return self._views[key]
 
     @property
     def is_too_deep(self) -> bool:
