@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from importlib import import_module
-from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from crg_ci import gate
@@ -44,10 +41,10 @@ class Pipeline:
 
     def review(self, selection: Selection) -> Review:
         options = self.options
-        _start_importing("crg_ci.context")
         change = self.repository.read_change(
             selection, exclude=options.exclude, include=options.include, on_load=self._parses.start_on
         )
+        # Imported only now, while the changed files are being parsed on another core.
         from crg_ci.context import build_context
         from crg_ci.graph import build_graph
 
@@ -59,9 +56,3 @@ class Pipeline:
         report = self._tally.write_up(change, graph, context)
         verdict = gate.evaluate(report, self.options, change.gate_waiver)
         return Measurement(report._replace(gate=verdict), context.text)
-
-
-def _start_importing(module: str) -> None:
-    """On a thread, which gets its turns while git is being waited for."""
-    if module not in sys.modules:
-        Thread(target=import_module, args=(module,)).start()

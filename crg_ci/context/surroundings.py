@@ -88,7 +88,7 @@ class Surroundings:
         return []
 
     def _less_indented(self, row: int) -> Iterator[range]:
-        above = self._parents[row]
+        above = self._parents[row] if self.lines[row][:1].isspace() else None
         while above is not None:
             if len(self.lines[above]) <= _MAX_NEAR_LINE:
                 yield range(above, above + 1)
