@@ -1,5 +1,6 @@
 """Picks the subcommand, and turns whatever goes wrong into a line or two and an exit code."""
 
+import gc
 import os
 import signal
 import sys
@@ -9,7 +10,6 @@ from importlib import import_module
 from typing import NoReturn
 
 from crg_ci.errors import CrgError, UsageError
-from crg_ci.interpreter import tune
 
 COMMANDS = ("check", "context", "github", "history", "profile")
 
@@ -21,9 +21,11 @@ TERMINATED = 143
 
 
 def run() -> NoReturn:
-    """As a process of its own."""
+    """As a process of its own, which is free to tune the interpreter for a short life."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # Unwinding removes the temporary folder.
-    tune()
+    gc.set_threshold(200_000)  # Syntax nodes are made by the hundred thousand, and none is in a cycle.
+    # Threads that parse need the lock only for moments, and would otherwise wait 5 ms for each.
+    sys.setswitchinterval(0.0001)
     code = main()
     if "multiprocessing" in sys.modules:
         sys.exit(code)

@@ -23,7 +23,6 @@ _NAMES_IN_A_WARNING = 3
 
 
 def build_graph(change: Change, parses: ParseCache) -> Graph:
-    parses.make_room(sum(len(file.new.data) for file in change.files if file.new and language_for(file.path)))
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls, dropped = [], {}, {}

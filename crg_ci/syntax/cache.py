@@ -11,8 +11,7 @@ from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.source import SourceFile
 
 # A tree takes some forty times the memory of its source.
-_LEAST_ROOM = 1_200_000
-_MOST_ROOM = 3_500_000
+_MAX_SOURCE_BYTES = 1_200_000
 _FILES_AHEAD = 8
 
 T = TypeVar("T")
@@ -24,11 +23,6 @@ class ParseCache:
     def __init__(self) -> None:
         self._files: OrderedDict[tuple[str, str], SourceFile] = OrderedDict()
         self._size = 0
-        self._room = _LEAST_ROOM
-
-    def make_room(self, source_bytes: int) -> None:
-        """For a change too large for the usual room, since its files are gone over more than once."""
-        self._room = min(2 * source_bytes, _MOST_ROOM) if source_bytes > _LEAST_ROOM else _LEAST_ROOM
 
     def get(self, language: Language, blob: Blob) -> SourceFile:
         return self._kept((language.name, blob.oid), lambda: SourceFile(language, blob.data))
@@ -55,13 +49,13 @@ class ParseCache:
             return source
         source = self._files[key] = make()
         self._size += len(source.data)
-        while self._size > self._room and len(self._files) > 2:
+        while self._size > _MAX_SOURCE_BYTES and len(self._files) > 2:
             self._size -= len(self._files.popitem(last=False)[1].data)
         return source
 
     def start_on(self, files: Iterable[tuple[str, Blob]]) -> None:
         """Begins parsing as many of the files as it can keep."""
-        room = _LEAST_ROOM // 2
+        room = _MAX_SOURCE_BYTES // 2
         for path, blob in files:
             if language := language_for(path):
                 room -= len(blob.data)
