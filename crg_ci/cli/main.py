@@ -1,6 +1,5 @@
 """Picks the subcommand, and turns whatever goes wrong into a line or two and an exit code."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from crg_ci.errors import CrgError, UsageError
+from crg_ci.interpreter import tune
 
 COMMANDS = ("check", "context", "github", "history", "profile")
 
@@ -21,11 +21,9 @@ TERMINATED = 143
 
 
 def run() -> NoReturn:
-    """As a process of its own, which is free to tune the interpreter for a short life."""
+    """As a process of its own."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # Unwinding removes the temporary folder.
-    gc.set_threshold(200_000)  # Syntax nodes are made by the hundred thousand, and none is in a cycle.
-    # Threads that parse need the lock only for moments, and would otherwise wait 5 ms for each.
-    sys.setswitchinterval(0.0001)
+    tune()
     code = main()
     if "multiprocessing" in sys.modules:
         sys.exit(code)

@@ -7,7 +7,7 @@ from crg_ci.graph.symbols import Rows
 from crg_ci.graph.workspace import Workspace
 from crg_ci.syntax import SourceFile, language_for
 from crg_ci.syntax.definitions import definitions
-from crg_ci.syntax.model import FILE_SCOPE, STAR, Definition, Link, Member
+from crg_ci.syntax.model import FILE_SCOPE, STAR, Definition, Imported, Link, Member, Qualifier
 from crg_ci.syntax.project import folder_of, stem_of
 from crg_ci.syntax.references import code_at
 
@@ -71,8 +71,15 @@ def _is_offered(workspace: Workspace, path: str, link: Link) -> bool:
         return False
     if language.public != "definitions and imports":
         return link.exported
-    is_ours = link.origin is None or workspace.locate(link.origin.module, path) is not None
-    return is_ours and isinstance(link.target, Member) and stem_of(path) in language.index_stems
+    start = link.target
+    while isinstance(start, Member):
+        start = start.of
+    if start == link.target or stem_of(path) not in language.index_stems:
+        return False
+    source = workspace.source_if_any(path)
+    if isinstance(start, Qualifier) and source and source.bindings(start.module):
+        return True
+    return isinstance(start, Imported | Qualifier) and workspace.locate(start.module, path) is not None
 
 
 def _offers(source: SourceFile, name: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from crg_ci.errors import CrgError
 from crg_ci.history.rows import Row
+from crg_ci.interpreter import tune
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
 from crg_ci.processes import SPAWN, starting_workers
@@ -63,6 +64,7 @@ class Worker:
 def _serve(connection: Connection, debug: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows doesn't pass the setting on.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding removes the temporary folder.
+    tune()
     opened: Source | None = None
     with ExitStack() as repositories, suppress(EOFError, OSError):
         while True:
