@@ -1,9 +1,11 @@
 """A process that measures the commits sent to it, one at a time, with one pipeline."""
 
+import gc
 import signal
 import sys
 import traceback
 from contextlib import ExitStack, suppress
+from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +19,7 @@ from crg_ci.processes import SPAWN, starting_workers
 from crg_ci.repo import Repository, Selection
 
 _SECONDS_TO_STOP = 1
+_COMMITS_A_COLLECTION = 20
 
 
 class Source(NamedTuple):
@@ -67,7 +70,9 @@ def _serve(connection: Connection, debug: bool) -> None:
     tune()
     opened: Source | None = None
     with ExitStack() as repositories, suppress(EOFError, OSError):
-        while True:
+        for served in count(1):
+            if served % _COMMITS_A_COLLECTION == 0:
+                gc.collect()  # Once tuned, the collector would let finished commits pile up.
             source, row = connection.recv()
             try:
                 if source != opened:
