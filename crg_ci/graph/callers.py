@@ -72,8 +72,11 @@ class CallerSearch:
         return not self._only_tests or is_test_path(path) or has_inline_tests(self._workspace.language(path))
 
     def _narrowed(self, leads: list[Lead]) -> list[Lead]:
+        """Only tests use a file that is named as one. A folder such as `spec` may hold product code too."""
         return [
-            lead._replace(accepts=is_test_path) if self._only_tests or is_test_path(lead.path) else lead
+            lead._replace(accepts=is_test_path)
+            if self._only_tests or re.search(self._workspace.language(lead.path).test_paths, lead.path)
+            else lead
             for lead in leads
         ]
 
