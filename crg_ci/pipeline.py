@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from crg_ci import gate
+from crg_ci.build_report import ReportBuilder
 from crg_ci.options import Options
 from crg_ci.repo import Change, Repository, Selection
 from crg_ci.report import Report
 from crg_ci.syntax import ParseCache
-from crg_ci.tally import Tally
 from crg_ci.tokens import load_counter
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Pipeline:
         self.repository = repository
         self.options = options
         self.counter = load_counter(options.tokenizer, options.vocabulary_dir)
-        self._tally = Tally(self.counter, options)
+        self._reports = ReportBuilder(self.counter, options)
         self._parses = ParseCache()
 
     def review(self, selection: Selection) -> Review:
@@ -53,6 +53,6 @@ class Pipeline:
 
     def measure(self, selection: Selection) -> Measurement:
         change, graph, context = self.review(selection)
-        report = self._tally.write_up(change, graph, context)
+        report = self._reports.write_up(change, graph, context)
         verdict = gate.evaluate(report, self.options, change.gate_waiver)
         return Measurement(report._replace(gate=verdict), context.text)

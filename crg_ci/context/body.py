@@ -4,11 +4,12 @@ import posixpath
 from difflib import get_close_matches
 
 from crg_ci.context.compose import write
-from crg_ci.context.model import Document, Excerpt, Line
-from crg_ci.context.surroundings import Surroundings
+from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.model import Document
+from crg_ci.context.neighbours.surroundings import Surroundings
 from crg_ci.errors import UsageError
+from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import FileGraph
-from crg_ci.graph.symbols import Rows
 from crg_ci.options import Options
 from crg_ci.repo.model import Blob, Change, FileChange
 from crg_ci.syntax import ParseCache, language_for

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from crg_ci.context import as_text
-from crg_ci.context.excerpts import excerpt
-from crg_ci.context.model import Context, Document, Excerpt, Piece, Place
-from crg_ci.context.neighbours import rank
+from crg_ci.context.lines.excerpts import excerpt
+from crg_ci.context.lines.model import Excerpt
+from crg_ci.context.model import Context, Document
+from crg_ci.context.neighbours.model import Place
+from crg_ci.context.neighbours.ranking import rank
+from crg_ci.context.pieces import Piece
 from crg_ci.graph import Graph
 from crg_ci.options import Detail, Options
 

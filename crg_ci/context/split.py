@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from crg_ci.context.compose import Count, compose
-from crg_ci.context.excerpts import excerpt
-from crg_ci.context.model import Excerpt, Line
-from crg_ci.context.surroundings import Surroundings
+from crg_ci.context.lines.excerpts import excerpt
+from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.neighbours.surroundings import Surroundings
 from crg_ci.errors import UsageError
 from crg_ci.graph import Graph
+from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import ChangedSymbol, FileGraph
-from crg_ci.graph.symbols import Rows
 from crg_ci.options import Options
 
 

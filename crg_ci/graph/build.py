@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from crg_ci.graph import findings, stale
-from crg_ci.graph.callees import MAX_CALLS_A_FILE, added_calls, find_callees
-from crg_ci.graph.callers import MAX_REFERENCES_A_FILE, CallerSearch
-from crg_ci.graph.candidates import Candidates, Lead
+from crg_ci.graph.changes.lost_exports import withdrawn
+from crg_ci.graph.changes.symbols import changed_symbols
+from crg_ci.graph.files.candidates import Candidates, Lead
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.graph.findings import stale_imports as stale
+from crg_ci.graph.findings.breakage import breakage
+from crg_ci.graph.findings.untested import untested, with_indirect_tests
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
-from crg_ci.graph.resolver import Resolver
-from crg_ci.graph.symbols import changed_symbols
-from crg_ci.graph.withdrawn import withdrawn
-from crg_ci.graph.workspace import Workspace
+from crg_ci.graph.references.callees import MAX_CALLS_A_FILE, added_calls, find_callees
+from crg_ci.graph.references.callers import MAX_REFERENCES_A_FILE, CallerSearch
+from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.repo.model import Change, FileChange
 from crg_ci.syntax import ParseCache, language_for
 from crg_ci.syntax.cache import look_ahead
@@ -54,9 +56,9 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         )
         for file in files
     ]
-    files = _with_indirect_tests(files, resolver, candidates)
+    files = with_indirect_tests(files, resolver, candidates)
     warnings = (*_warnings(files, calls, candidates), *change.after.warnings())
-    return Graph(tuple(files), (*findings.breakage(files), *findings.untested(files)), warnings, parses)
+    return Graph(tuple(files), (*breakage(files), *untested(files)), warnings, parses)
 
 
 def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Reference]]:
@@ -96,24 +98,6 @@ def _declaration_leads(
     for path, name in names:
         if workspace.language(path).namespace in ("package", "repository"):
             yield Lead(search_word(name), path)
-
-
-def _with_indirect_tests(
-    files: list[FileGraph], resolver: Resolver, candidates: Candidates
-) -> list[FileGraph]:
-    lacking = [symbol for file in files for symbol in file.symbols if findings.needs_tests(symbol, resolver)]
-    reached = {
-        id(symbol): symbol._replace(
-            indirect_tests=tests, untested=not (tests or _search_was_capped(symbol, candidates))
-        )
-        for symbol, tests in zip(lacking, findings.indirect_tests(resolver, candidates, lacking), strict=True)
-    }
-    return [file._replace(symbols=tuple(reached.get(id(s), s) for s in file.symbols)) for file in files]
-
-
-def _search_was_capped(symbol: ChangedSymbol, candidates: Candidates) -> bool:
-    names = [symbol.definition.name, *(site.within.name for site in symbol.callers if site.within)]
-    return any(search_word(name).decode() in candidates.capped for name in names)
 
 
 def _warnings(

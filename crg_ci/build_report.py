@@ -1,0 +1,150 @@
+"""Counts a change three ways, and writes up the report."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from crg_ci import report
+from crg_ci.options import Options
+from crg_ci.repo import Blob, Change
+from crg_ci.report import Counts, Report
+from crg_ci.text import decode, plural
+from crg_ci.tokens import Counter, load_counter
+from crg_ci.tokens.savings import savings, window_fit
+
+if TYPE_CHECKING:
+    from crg_ci.context import Context
+    from crg_ci.graph import Graph
+    from crg_ci.graph.model import ChangedSymbol, FileGraph
+
+DEFAULT_VERIFIER = "o200k_base"
+_MAX_REMEMBERED_COUNTS = 20_000
+
+
+class ReportBuilder:
+    def __init__(self, counter: Counter, options: Options) -> None:
+        self._counter = counter
+        self._options = options
+        verifier = options.verify_with or (DEFAULT_VERIFIER if options.verify else None)
+        self._verifier = load_counter(verifier, options.vocabulary_dir) if verifier else None
+        self._blob_counts: dict[tuple[str, str], int] = {}
+
+    def write_up(self, change: Change, graph: Graph, context: Context) -> Report:
+        tokens = self._totals(self._counter, change, context)
+        symbols = tuple(_symbol(file, symbol, context) for file in graph.files for symbol in file.symbols)
+        price = self._options.price
+        return Report(
+            schema=report.SCHEMA,
+            status="measured" if change.files else "empty",
+            change=change.info,
+            tokenizer=report.TokenizerInfo(self._counter.name, self._counter.estimated),
+            tokens=tokens,
+            savings=savings(tokens),
+            files=tuple(self._files(graph, context)),
+            skipped=change.skipped,
+            symbols=symbols,
+            findings=graph.findings,
+            context=self._context_info(tokens, symbols, context),
+            gate=report.Gate("off", ()),
+            warnings=(*change.warnings, *graph.warnings, *context.warnings, *_encoding_warnings(change)),
+            cost=None if price is None else report.Cost(price, *(round(n * price / 1e6, 6) for n in tokens)),
+            verification=self._verification(tokens, change, context),
+        )
+
+    def _totals(self, counter: Counter, change: Change, context: Context) -> Counts:
+        return Counts(
+            naive=sum(self._count_blob(counter, file.new or file.old) for file in change.files),
+            diff=counter.count(decode(b"".join(file.patch for file in change.files))),
+            graph=counter.count(context.text),
+        )
+
+    def _count_blob(self, counter: Counter, blob: Blob | None) -> int:
+        if blob is None:
+            return 0
+        key = (counter.name, blob.oid)
+        if key not in self._blob_counts:
+            if len(self._blob_counts) >= _MAX_REMEMBERED_COUNTS:
+                self._blob_counts.clear()
+            self._blob_counts[key] = counter.count(decode(blob.data))
+        return self._blob_counts[key]
+
+    def _files(self, graph: Graph, context: Context) -> Iterator[report.FileReport]:
+        texts = defaultdict(list)
+        for piece in context.pieces:
+            texts[piece.owner].append(piece.text)
+        count = self._counter.count
+        for file in graph.files:
+            change = file.change
+            naive = self._count_blob(self._counter, change.new or change.old)
+            tokens = Counts(naive, count(decode(change.patch)), count("".join(texts[change.path])))
+            yield report.FileReport(
+                change.path, change.old_path, change.status, file.language, file.analysis, tokens
+            )
+
+    def _context_info(
+        self, tokens: Counts, symbols: tuple[report.Symbol, ...], context: Context
+    ) -> report.ContextInfo:
+        options = self._options
+        callers = [caller for symbol in symbols for caller in symbol.callers]
+        fits = report.Fits(*(window_fit(count, options.window) for count in tokens))
+        return report.ContextInfo(
+            detail=options.detail,
+            complete=options.detail != "outline",
+            callers_found=len(callers),
+            callers_shown=sum(caller.shown for caller in callers),
+            fit=fits.graph,
+            format=options.context_format,
+            window=options.window,
+            fits=fits,
+            composition=self._composition(context, tokens.graph),
+            budget=options.budget,
+        )
+
+    def _composition(self, context: Context, total: int) -> report.Composition:
+        """Framing is what the other parts leave, since tokens can span the seams between them."""
+        parts = []
+        for role in report.Composition._fields[:-1]:
+            size = self._counter.count("".join(piece.text for piece in context.pieces if piece.role == role))
+            parts.append(min(size, total))
+            total -= parts[-1]
+        return report.Composition._make([*parts, total])
+
+    def _verification(self, tokens: Counts, change: Change, context: Context) -> report.Verification | None:
+        if self._verifier is None:
+            return None
+        exact = self._totals(self._verifier, change, context)
+        errors = (
+            round((ours - true) / max(true, 1) * 100, 1) for ours, true in zip(tokens, exact, strict=True)
+        )
+        return report.Verification(self._verifier.name, exact, savings(exact), report.ErrorPercents(*errors))
+
+
+def _symbol(file: FileGraph, symbol: ChangedSymbol, context: Context) -> report.Symbol:
+    definition, shown = symbol.definition, context.shown
+    return report.Symbol(
+        path=symbol.path,
+        name=definition.name,
+        qualified_name=definition.qualified_name,
+        kind=definition.kind,
+        line=definition.row + 1,
+        change=symbol.change,
+        signature_changed=symbol.signature_changed,
+        callers=tuple(
+            report.Caller(site.path, site.row + 1, site.confidence, site.test, (site.path, site.row) in shown)
+            for site in symbol.callers
+        ),
+        callees=tuple(
+            report.Callee(path, called.row + 1, called.name, confidence, (path, called.row) in shown)
+            for path, called, confidence, _ in file.callees_of(symbol)
+        ),
+        old_name=symbol.previous.name if symbol.previous and symbol.change == "renamed" else None,
+    )
+
+
+def _encoding_warnings(change: Change) -> Iterator[str]:
+    garbled = [file.path for file in change.files if decode(file.patch).encode() != file.patch]
+    if garbled:
+        others = f" and {plural(len(garbled) - 1, 'other file')}" if len(garbled) > 1 else ""
+        yield f"Bytes that are not UTF-8 are counted and shown as U+FFFD, in {garbled[0]}{others}."

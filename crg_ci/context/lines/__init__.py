@@ -1,0 +1,1 @@
+"""The changed files' own lines: choosing them, and writing them."""

@@ -1,0 +1,123 @@
+"""Writes groups of neighbours, as text or as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from crg_ci.context.neighbours.model import Group, Neighbour
+from crg_ci.context.pieces import Piece, dump, given
+from crg_ci.text import printable
+
+_HEADINGS = {
+    "callers": "Callers of {}",
+    "users": "Users of {}",
+    "dangling": "BROKEN: still referring to {}",
+    "stale imports": "BROKEN: still importing {}",
+    "callees": "Called by the change",
+}
+_NOUNS = {
+    "callers": "caller",
+    "users": "user",
+    "dangling": "broken reference",
+    "stale imports": "broken import",
+    "callees": "callee",
+}
+_MAX_NAMES = 6
+
+
+def groups_as_text(groups: Sequence[Group]) -> Iterator[Piece]:
+    heading = None
+    for group in groups:
+        if group.neighbours:
+            if heading != (heading := _heading(group)) or group.relation != "callees":
+                yield Piece(heading, "framing", group.owner)
+            yield from (Piece(_neighbour(found), found.role, group.owner) for found in group.neighbours)
+            if group.left_out and group.relation != "callees":
+                yield Piece(_more(group), "framing", group.owner)
+
+
+def _heading(group: Group) -> str:
+    note = f" ({group.note})" if group.note else ""
+    return f"## {printable(_HEADINGS[group.relation].format(group.subject) + note)}\n"
+
+
+def _neighbour(neighbour: Neighbour) -> str:
+    label = f"{neighbour.path}:{neighbour.row + 1}"
+    if neighbour.within:
+        label += f" in {neighbour.within}"
+    if neighbour.via:
+        label += f" via {neighbour.via}"
+    if neighbour.confidence == "possible":
+        label += " (possible)"
+    return printable(f"{label}: {neighbour.code}" if neighbour.code else label) + "\n"
+
+
+def counted(group: Group) -> list[Neighbour]:
+    """What is left out of a group. A test that is two calls away is no caller, so it isn't counted as one."""
+    return [neighbour for neighbour in group.left_out if not neighbour.via]
+
+
+def _more(group: Group) -> str:
+    rest = counted(group)
+    if not rest:
+        return ""
+    tests = sum(neighbour.role == "tests" for neighbour in rest)
+    guesses = sum(neighbour.confidence == "possible" for neighbour in rest)
+    shares = ", ".join(
+        f"{count} {what}" for count, what in ((tests, "in tests"), (guesses, "possible")) if count
+    )
+    return _count(len(rest), f"more {_NOUNS[group.relation]}") + (f" ({shares})\n" if shares else "\n")
+
+
+def left_out_notes(groups: Sequence[Group]) -> Iterator[str]:
+    """One line for the callees, and for the groups of which nothing is shown."""
+    silent = [
+        group for group in groups if counted(group) and (group.relation == "callees" or not group.neighbours)
+    ]
+    silent.sort(key=lambda group: group.relation not in ("dangling", "stale imports"))
+    named = [group for group in silent if group.relation != "callees"][:_MAX_NAMES]
+    parts = [f"{_count(len(counted(group)), _NOUNS[group.relation])} of {group.subject}" for group in named]
+    others: Counter[str] = Counter()
+    for group in silent:
+        if group not in named:
+            others["callee" if group.relation == "callees" else "other reference"] += len(counted(group))
+    parts += [_count(count, noun) for noun, count in others.items()]
+    if parts:
+        yield f"Left out: {', '.join(parts)}."
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def groups_as_json(groups: Sequence[Group]) -> list[dict[str, object]]:
+    return [_group(group) for group in groups if group.neighbours or counted(group)]
+
+
+def groups_json_pieces(groups: Sequence[Group]) -> Iterator[Piece]:
+    for group in groups:
+        yield from (
+            Piece(dump(_neighbour_as_json(found)) + ",", found.role, group.owner)
+            for found in group.neighbours
+        )
+
+
+def _group(group: Group) -> dict[str, object]:
+    return given(
+        relation=group.relation,
+        of=printable(group.subject),
+        note=group.note,
+        shown=[_neighbour_as_json(neighbour) for neighbour in group.neighbours],
+        left_out=len(counted(group)),
+    )
+
+
+def _neighbour_as_json(neighbour: Neighbour) -> dict[str, object]:
+    return given(
+        path=printable(neighbour.path),
+        line=neighbour.row + 1,
+        within=neighbour.within,
+        via=neighbour.via,
+        test=neighbour.role == "tests",
+        confidence=neighbour.confidence,
+        code=neighbour.code,
+    )

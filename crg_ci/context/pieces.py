@@ -1,0 +1,20 @@
+"""Written text, by what it is spent on."""
+
+import json
+from typing import Literal, NamedTuple
+
+Role = Literal["changed", "scope", "callers", "callees", "tests", "framing"]
+
+
+class Piece(NamedTuple):
+    text: str
+    role: Role
+    owner: str | None = None
+
+
+def given(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}
+
+
+def dump(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,1 @@
+"""Which definitions and exports the change touches."""

@@ -1,0 +1,88 @@
+"""Names that a file stops offering though their definitions may live on: dropped exports, a new package."""
+
+from collections.abc import Iterator
+
+from crg_ci.graph.changes.rows import Rows
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.graph.model import FileGraph, Target
+from crg_ci.syntax import SourceFile, language_for
+from crg_ci.syntax.definitions import definitions
+from crg_ci.syntax.model import FILE_SCOPE, STAR, Definition, Imported, Link, Member, Qualifier
+from crg_ci.syntax.project import folder_of, stem_of
+from crg_ci.syntax.references import code_at
+
+
+def withdrawn(workspace: Workspace, file: FileGraph) -> list[Target]:
+    change, language = file.change, language_for(file.change.path)
+    if language is None or change.old is None or file.analysis != "graph":
+        return []
+    if language.namespace == "file":
+        found = list(_dropped_links(workspace, file)) if change.edits else []
+        gone = {
+            symbol.previous or symbol.definition
+            for symbol in file.symbols
+            if symbol.change in ("removed", "renamed")
+        }
+        names = {definition.qualified_name for definition in gone}
+        return [Target(change.path, link, removed=True) for link in found if link.name not in names]
+    namespace = _namespace_left(workspace, file)
+    path = change.old_path or change.path
+    before = workspace.source_before(path) if namespace is not None else None
+    top = [found for found in definitions(before) if found.name == found.qualified_name] if before else []
+    return [Target(path, found, removed=True, namespace=namespace) for found in top if not found.local]
+
+
+def _namespace_left(workspace: Workspace, file: FileGraph) -> str | None:
+    change = file.change
+    if change.new is None:
+        return None
+    if workspace.language(change.path).namespace == "folder":
+        has_moved = change.old_path and folder_of(change.old_path) != folder_of(change.path)
+        return workspace.namespace(change.old_path) if change.old_path and has_moved else None
+    before, after = workspace.parses.sides(change) if change.edits else (None, None)
+    edited = before and before.around(edit.old for edit in change.edits)
+    # One that only loses its last part may still pass its names on, as a Scala package object can.
+    if (
+        before
+        and after
+        and edited
+        and edited.package
+        and not f"{before.package}.".startswith(f"{after.package}.")
+    ):
+        return before.package
+    return None
+
+
+def _dropped_links(workspace: Workspace, file: FileGraph) -> Iterator[Definition]:
+    change = file.change
+    before, after = workspace.parses.sides(change)
+    removed = Rows(edit.old for edit in change.edits)
+    for link in before.around(removed.runs).links if before and removed.runs else ():
+        if before and _is_offered(workspace, change.path, link) and not (after and _offers(after, link.name)):
+            row = before.data.count(b"\n", 0, link.at)
+            rows, code = range(row, row + 1), code_at(before, link.at, link.at)[1]
+            yield Definition(link.name, link.name, "export", link.at, row, rows, rows, code, False, False)
+
+
+def _is_offered(workspace: Workspace, path: str, link: Link) -> bool:
+    """Where every import can be imported in turn, only an index file's are taken to be meant for that."""
+    language = workspace.language(path)
+    if link.name in ("", STAR) or link.whole:
+        return False
+    if language.public != "definitions and imports":
+        return link.exported
+    start = link.target
+    while isinstance(start, Member):
+        start = start.of
+    if start == link.target or stem_of(path) not in language.index_stems:
+        return False
+    source = workspace.source_if_any(path)
+    if isinstance(start, Qualifier) and source and source.bindings(start.module):
+        return True
+    return isinstance(start, Imported | Qualifier) and workspace.locate(start.module, path) is not None
+
+
+def _offers(source: SourceFile, name: str) -> bool:
+    if source.language.public == "exports":
+        return any(link.exported for link in source.links_named(name))
+    return bool(source.bindings_in(FILE_SCOPE, name))

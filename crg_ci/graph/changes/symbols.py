@@ -1,0 +1,164 @@
+"""Which definitions a file's edits add, modify, remove or rename."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from crg_ci.graph.changes.rows import Rows, new_row
+from crg_ci.graph.model import ChangedSymbol
+from crg_ci.repo.model import FileChange
+from crg_ci.report import SymbolChange
+from crg_ci.syntax import Layout, SourceFile
+from crg_ci.syntax.definitions import definitions, definitions_named
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Definition
+from crg_ci.words import search_word, word_offsets
+
+_SPACING = re.compile(r"\s+|,(?=\s*[)\]>])")
+_NEAR_TWINS = 16
+_MAX_RENAME_PAIRS = 2500
+
+
+def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | None) -> list[ChangedSymbol]:
+    removed_rows, added_rows = Rows(edit.old for edit in file.edits), Rows(edit.new for edit in file.edits)
+    now = {found.at: found for found in _touched(new, added_rows, file.path)}
+    was = _touched(old and old.around(removed_rows.runs), removed_rows, file.path)
+    old = old and old.around(_rows_naming(old, [*was, *now.values()]))
+    old_twins, new_twins = _Twins(old), _Twins(new)
+    removed = []
+    for definition in was:
+        if twins := new_twins.of(definition):
+            twin = _closest(twins, definition, new_row(file.edits, definition.row))
+            now[twin.at] = twin
+        else:
+            removed.append(definition)
+    symbols, added = [], []
+    for definition in now.values():
+        twins = old_twins.of(definition)
+        if not twins or (added_rows.cover(definition.rows) and len(new_twins.of(definition)) > len(twins)):
+            added.append(definition)
+        else:
+            previous = _closest(twins, definition, definition.row)
+            symbols.append(_pair(file.path, previous, definition))
+    if old and new:
+        for previous, definition in _renames(file, old, new, removed, added):
+            removed.remove(previous)
+            added.remove(definition)
+            symbols.append(_pair(file.path, previous, definition))
+    symbols += [ChangedSymbol(file.path, found, "added") for found in added if not found.local]
+    # A definition that a syntax error hides from the parser may well be there still.
+    removed = [found for found in removed if not (new and _is_hidden(new, found, added_rows, removed_rows))]
+    symbols += [ChangedSymbol(file.path, found, "removed") for found in removed if not found.local]
+    return sorted(symbols, key=lambda symbol: (symbol.change == "removed", symbol.definition.at))
+
+
+def _is_hidden(new: SourceFile, old: Definition, added: Rows, removed: Rows) -> bool:
+    if not new.has_errors:
+        return False
+    start = old.signature.partition(old.name)[0].encode() + old.name.encode()
+    return old.row not in removed or any(
+        new.lines[row].lstrip().startswith(start) for run in added.runs for row in run
+    )
+
+
+def _rows_naming(source: SourceFile, namesakes: Iterable[Definition]) -> Iterator[range]:
+    for at in word_offsets(source.data, {search_word(definition.name) for definition in namesakes}):
+        row = bisect_right(source.line_starts, at) - 1
+        yield range(row, row + 1)
+
+
+def _touched(source: SourceFile | None, edited: Rows, path: str) -> list[Definition]:
+    if source is None or not edited.runs:
+        return []
+    touched = definitions(source, lambda rows: bool(edited.overlap(rows)))
+    if is_test_path(path):
+        touched = [found for found in touched if not found.local]
+    return [
+        found
+        for found in touched
+        if found.kind not in TYPE_KINDS or _itself_edited(source, found, touched, edited)
+    ]
+
+
+def _itself_edited(source: SourceFile, type_: Definition, touched: list[Definition], edited: Rows) -> bool:
+    """Whether a type has edits beyond its methods, its inner types and its documentation."""
+    if edited.overlap(type_.signature_rows):
+        return True
+    first, stop = (
+        bisect_right(touched, row, key=lambda found: found.row) for row in (type_.row, type_.rows[-1])
+    )
+    inner = [found.rows for found in touched[first:stop]]
+    own = {row for run in edited.overlap(type_.rows) for row in run}.difference(*inner)
+    layout = Layout(source)
+    return any(layout.line(row).strip() and not layout.is_documentation(row) for row in sorted(own))
+
+
+class _Twins:
+    """One side's definitions by qualified name."""
+
+    def __init__(self, source: SourceFile | None) -> None:
+        self._source = source
+        self._by_name: dict[str, dict[str, list[Definition]]] = {}
+
+    def of(self, definition: Definition) -> list[Definition]:
+        if definition.name not in self._by_name:
+            groups = self._by_name[definition.name] = {}
+            for found in definitions_named(self._source, definition.name) if self._source else ():
+                groups.setdefault(found.qualified_name, []).append(found)
+        return self._by_name[definition.name].get(definition.qualified_name, [])
+
+
+def _closest(twins: list[Definition], definition: Definition, row: int) -> Definition:
+    middle, shape = bisect_right(twins, row, key=lambda twin: twin.row), _shape(definition)
+    near = twins[max(middle - _NEAR_TWINS, 0) : middle + _NEAR_TWINS]
+    return min(near, key=lambda twin: (_shape(twin) != shape, abs(twin.row - row)))
+
+
+def _shape(definition: Definition) -> str:
+    return _SPACING.sub("", definition.signature.replace(definition.name, "", 1))
+
+
+def _pair(path: str, previous: Definition, definition: Definition) -> ChangedSymbol:
+    has_signature = definition.kind in FUNCTION_KINDS or definition.kind in TYPE_KINDS
+    change: SymbolChange = "modified" if previous.name == definition.name else "renamed"
+    return ChangedSymbol(
+        path, definition, change, previous, has_signature and _shape(previous) != _shape(definition)
+    )
+
+
+def _renames(
+    file: FileChange, old: SourceFile, new: SourceFile, removed: list[Definition], added: list[Definition]
+) -> list[tuple[Definition, Definition]]:
+    """Pairs under the same parent that keep most of their lines. A renamed type takes its members along."""
+    if not 0 < len(removed) * len(added) <= _MAX_RENAME_PAIRS:
+        return []
+    old_layout, new_layout = Layout(old), Layout(new)
+    unpaired = {definition: _lines(new_layout, definition) for definition in added}
+    new_names: dict[str, str] = {}
+    pairs = []
+    for previous in removed:
+        parent = previous.qualified_name.removesuffix(previous.name)
+        lines = _lines(old_layout, previous)
+        likeness = {
+            definition: 2.0 if definition.name == previous.name else _likeness(lines, its_lines)
+            for definition, its_lines in unpaired.items()
+            if definition.kind == previous.kind
+            and definition.qualified_name.removesuffix(definition.name) == new_names.get(parent, parent)
+        }
+        row = new_row(file.edits, previous.row)
+        best = max(likeness, key=lambda found: (likeness[found], -abs(found.row - row)), default=None)
+        if best and likeness[best] >= 0.6:
+            pairs.append((previous, best))
+            new_names[f"{previous.qualified_name}."] = f"{best.qualified_name}."
+            del unpaired[best]
+    return pairs
+
+
+def _lines(layout: Layout, definition: Definition) -> Counter[bytes]:
+    name = re.compile(rb"(?<!\w)" + re.escape(definition.name.encode()) + rb"(?!\w)")
+    return Counter(filter(None, (name.sub(b"", layout.line(row)).strip() for row in definition.rows)))
+
+
+def _likeness(lines: Counter[bytes], others: Counter[bytes]) -> float:
+    return (lines & others).total() / max(lines.total(), others.total(), 1)

@@ -1,0 +1,67 @@
+"""Which files are worth parsing for the declaration of a name that no import leads to."""
+
+from collections.abc import Sequence
+
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.repo.model import Where
+from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.project import shared_depth, stem_of
+from crg_ci.words import matches_around, search_word
+
+MAX_DECLARING_FILES = 12
+
+
+class Homes:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._matching: dict[tuple[int, bytes, str], list[str]] = {}
+        self._linked: dict[str, list[str]] = {}
+
+    def anywhere(self, name: str, user: str) -> list[str]:
+        """Files that are named after it, that a search found it in, or that are close to its user."""
+        workspace, suffixes = self._workspace, family_suffixes(user)
+        named = [
+            path
+            for stem in self._stems(name, user)
+            for end in suffixes
+            for path in workspace.project.named(stem + end)
+        ]
+        searched = workspace.files_naming(search_word(name), Where(suffixes))
+        return [*named, *(searched or (*self.linked(user), *workspace.siblings(user)))]
+
+    def linked(self, user: str) -> list[str]:
+        """The files that one includes, sources or requires."""
+        if user not in self._linked:
+            source = self._workspace.source_if_any(user)
+            origins = [link.origin for link in source.links_named("")] if source else []
+            modules = [self._workspace.locate(origin.module, user) for origin in origins if origin]
+            self._linked[user] = [path for module in modules if module for path in module.files]
+        return self._linked[user]
+
+    def declaring(self, paths: Sequence[str], name: str, user: str) -> list[str]:
+        """Those of the paths that look as if they declare a name; of many, the likeliest."""
+        stems, changed = self._stems(name, user), self._workspace.changed
+        likely = self.matching(paths, name, self._workspace.language(user).declaration_pattern)
+        return sorted(
+            likely,
+            key=lambda path: (
+                stem_of(path) not in stems,
+                path not in changed,
+                -shared_depth(path, user),
+                path,
+            ),
+        )[:MAX_DECLARING_FILES]
+
+    def matching(self, paths: Sequence[str], name: str, pattern: str = "NAME") -> list[str]:
+        word = search_word(name)
+        key = (hash(tuple(paths)), word, pattern)
+        if key not in self._matching:
+            self._workspace.load(paths)
+            data = self._workspace.data
+            self._matching[key] = [
+                p for p in dict.fromkeys(paths) if matches_around(data(p) or b"", pattern, word)
+            ]
+        return self._matching[key]
+
+    def _stems(self, name: str, user: str) -> list[str]:
+        return sorted({name, self._workspace.language(user).file_stem(name)})

@@ -1,0 +1,163 @@
+"""The tree after the change, read and parsed only as far as questions about it go."""
+
+import re
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from functools import cached_property
+
+from crg_ci.graph.files.module import Module
+from crg_ci.repo.model import Blob, Change, Where
+from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
+from crg_ci.syntax.cache import look_ahead
+from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.project import Project, folder_of
+from crg_ci.text import split_lines
+from crg_ci.words import search_word, words_in
+
+
+class Workspace:
+    def __init__(self, change: Change, parses: ParseCache) -> None:
+        self.project = Project(change.after)
+        self.changed = {file.path for file in change.files if file.new}
+        self.moved_from = {file.path: file.old_path for file in change.files if file.old_path}
+        gone = {*self.moved_from.values(), *(file.path for file in change.files if not file.new)}
+        ignored = _now_ignored(change, gone)
+        self.gone = gone - ignored
+        self.skipped = [*(file.path for file in change.skipped), *sorted(ignored)]
+        """Changed files that are there, as far as is known, but can't be read."""
+        self._files = change.files
+        self.project_before = Project(change.before)
+        self._snapshot = change.after
+        self.parses = parses
+        self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
+        self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
+        self._modules: dict[tuple[str, str, str], Module | None] = {}
+        self._naming: dict[tuple[Where, bytes], list[str]] = {}
+
+    def source(self, path: str) -> SourceFile:
+        """Of a path that is known to be a readable source file."""
+        source = self.source_if_any(path)
+        assert source, path
+        return source
+
+    def source_if_any(self, path: str) -> SourceFile | None:
+        if path not in self._blobs:
+            self.load([path])
+        language, blob = language_for(path), self._blobs[path]
+        return self.parses.get(language, blob) if language and blob else None
+
+    def language(self, path: str) -> Language:
+        language = language_for(path)
+        assert language, path
+        return language
+
+    def load(self, paths: Iterable[str]) -> None:
+        wanted = [path for path in paths if path not in self._blobs]
+        if wanted:
+            self._blobs.update(dict.fromkeys(wanted))
+            self._blobs.update(self._snapshot.read_many(wanted))
+
+    def data(self, path: str) -> bytes | None:
+        self.load([path])
+        blob = self._blobs[path]
+        return blob.data if blob else None
+
+    def search(self, words: Set[bytes], where: Where) -> None:
+        """Finds the files that hold each word, in one pass."""
+        everywhere = Where(where.suffixes)
+        new = {
+            word
+            for word in words
+            if (where, word) not in self._naming and (everywhere, word) not in self._naming
+        }
+        self._naming.update({(where, word): [] for word in new})
+        for path, blob, found in self._snapshot.search(new, where):
+            self._blobs[path] = blob
+            for word in found:
+                self._naming[where, word].append(path)
+
+    def files_naming(self, word: bytes, where: Where) -> list[str]:
+        """As far as earlier searches tell."""
+        if (where, word) in self._naming:
+            return self._naming[where, word]
+        return list(filter(where.accepts, self._naming.get((Where(where.suffixes), word), ())))
+
+    def parsed_ahead(self, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
+        """The readable ones among the paths, with the next few being parsed meanwhile."""
+        sources = ((path, source) for path in paths if (source := self.source_if_any(path)))
+        for path, source in look_ahead(sources, lambda pair: [pair[1]]):
+            yield path, source
+            if blob := self._blobs[path]:
+                self.parses.done_with(source.language, blob)
+
+    def locate(self, module: str, importer: str) -> Module | None:
+        """None for a module from outside the repository."""
+        language = self.language(importer)
+        key = (module, importer, language.name)
+        if key not in self._modules:
+            files = language.locate(module, importer, self.project)
+            had = language.locate(module, importer, self.project_before) if self.gone and not files else None
+            gone = tuple(had) if had and self.gone.issuperset(had) else ()
+            if gone and files is None and self._is_supplied(module, language):
+                gone = ()
+            is_ours = files is not None or gone
+            self._modules[key] = Module(module, importer, tuple(files or ()), gone) if is_ours else None
+        return self._modules[key]
+
+    def _is_supplied(self, module: str, language: Language) -> bool:
+        """Whether the language has such a module itself, or the change adds it as a dependency."""
+        word = {search_word(module.partition(".")[0]).lower()}
+        return language.is_standard(module) or any(
+            file.new
+            and words_in(file.new.data.lower(), word)
+            and not (file.old and words_in(file.old.data.lower(), word))
+            for file in self._files
+            if re.search(language.manifests, file.path)
+        )
+
+    def namespace(self, path: str) -> str:
+        """Stands for all the files that share top-level names with this one."""
+        language = language_for(path)
+        if language is None or language.namespace == "file":
+            return path
+        if language.namespace == "package":
+            source = self.source_if_any(path) or self.source_before(path)
+            return source.package if source else ""
+        return f"{folder_of(path)}/" if language.namespace == "folder" else "/"
+
+    @cached_property
+    def changed_namespaces(self) -> set[str]:
+        """The packages of changed files, as they are and as they were."""
+        paths = [
+            path for path in self._old_blobs if (found := language_for(path)) and found.namespace == "package"
+        ]
+        return {
+            source.package
+            for path in paths
+            for source in (self.source_before(path), self.source_if_any(path))
+            if source
+        }
+
+    def source_before(self, path: str) -> SourceFile | None:
+        """Of a changed file, by its old path."""
+        language, blob = language_for(path), self._old_blobs.get(path)
+        return self.parses.get(language, blob) if language and blob else None
+
+    def siblings(self, path: str) -> list[str]:
+        return self.project.derived(Project.files_in, folder_of(path), family_suffixes(path))
+
+
+def _now_ignored(change: Change, gone: set[str]) -> set[str]:
+    """Those that a changed .gitignore covers: they are built from now on, not deleted."""
+    ignored = set()
+    for file in change.files if gone else ():
+        if file.new and f"/{file.path}".endswith("/.gitignore"):
+            import pathspec
+
+            folder = file.path.removesuffix(".gitignore")
+            with suppress(ValueError, re.error):
+                rules = pathspec.GitIgnoreSpec.from_lines(split_lines(file.new.data))
+                ignored |= {
+                    p for p in gone if p.startswith(folder) and rules.match_file(p.removeprefix(folder))
+                }
+    return ignored

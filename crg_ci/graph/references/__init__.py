@@ -1,0 +1,1 @@
+"""Callers, callees and the other places that relate to a change."""

@@ -1,0 +1,46 @@
+"""The definitions that a file's added lines call."""
+
+from collections.abc import Iterator
+
+from crg_ci.graph.model import Callee
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import Found, Module
+from crg_ci.repo.model import FileChange
+from crg_ci.syntax import Layout, SourceFile
+from crg_ci.syntax.definitions import definition_at
+from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, TYPE_KINDS, Call, Reference
+from crg_ci.syntax.references import calls_in
+
+MAX_CALLS_A_FILE = 500
+
+
+def added_calls(file: FileChange, source: SourceFile) -> list[Reference]:
+    layout = Layout(source)
+    calls = calls_in(source, (layout.span(edit.new) for edit in file.edits if edit.new))
+    return [call for call, _ in zip(calls, range(MAX_CALLS_A_FILE), strict=False)]
+
+
+def find_callees(resolver: Resolver, path: str, calls: list[Reference]) -> Iterator[Callee]:
+    for call in calls:
+        values = resolver.meanings(path, call.name, call.call)
+        if len(values) == 1 and isinstance(values[0], Module):
+            values = resolver.members.of(values[0], DEFAULT_EXPORT, path)
+        found = [value for value in values if isinstance(value, Found) and _is_callable(value)]
+        # Of a function's overloads and alternatives in one file, the last is the one with the body.
+        run = [(_constructor(resolver, callee, call.call) or callee, callee) for callee in found]
+        run.sort(key=lambda pair: pair[0].binding.kind == "constructor")
+        for shown, callee in {pair[0].path: pair for pair in run}.values():
+            definition = definition_at(resolver.workspace.source(shown.path), shown.binding.at)
+            yield Callee(
+                shown.path, definition, "resolved" if callee.sure and shown.sure else "possible", call.row
+            )
+
+
+def _is_callable(found: Found) -> bool:
+    binding = found.binding
+    return bool(binding.name) and (binding.kind in FUNCTION_KINDS or binding.kind in TYPE_KINDS)
+
+
+def _constructor(resolver: Resolver, type_: Found, call: Call | None) -> Found | None:
+    chosen = resolver.members.constructors(type_, call) if call and type_.binding.kind in TYPE_KINDS else ()
+    return next((found for found in reversed(chosen) if isinstance(found, Found)), None)

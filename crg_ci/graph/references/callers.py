@@ -1,0 +1,177 @@
+"""Finds the places that refer to some definitions, by their own names or those that imports give them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import partial
+from itertools import islice
+
+from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, is_under, module_word
+from crg_ci.graph.model import Site, Target
+from crg_ci.graph.references.match import Judge, Verdict
+from crg_ci.graph.references.sites import reference_to, site_of
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.grammar import has_inline_tests
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Anonymous, Link, Member, Name, Reference
+from crg_ci.syntax.project import folder_of, stem_of
+from crg_ci.syntax.references import references
+from crg_ci.words import search_word, words_in
+
+_MAX_REEXPORT_ROUNDS = 3
+MAX_REFERENCES_A_FILE = 5000
+_MAX_HEIRS = 40
+
+
+class CallerSearch:
+    def __init__(
+        self,
+        resolver: Resolver,
+        candidates: Candidates,
+        targets: Collection[Target],
+        only_tests: bool = False,
+    ) -> None:
+        self._only_tests = only_tests
+        self._workspace = resolver.workspace
+        self._candidates = candidates
+        self._targets = targets
+        self._judge = Judge(resolver, targets)
+        self._sites: dict[Target, dict[tuple[str, int], Site]] = defaultdict(dict)
+        self._looked_at: dict[str, set[bytes]] = defaultdict(set)
+        self._leads: list[Lead] = []
+        self._default_exporters: set[str] = set()
+        # Too common to search for, but worth a look in files that are parsed anyway.
+        self._unsearched = {
+            search_word(name)
+            for target in targets
+            if target.definition.kind == "constructor"
+            for language in [self._workspace.language(target.path)]
+            for name in (target.definition.name, *language.super_names, *language.constructor_words)
+        }
+        self._heirs = 0
+
+    def run(self, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
+        """`also` are other leads to be searched for in the same pass."""
+        own_words = defaultdict(set)
+        for target in self._targets:
+            own_words[target.path].add(search_word(target.spelled))
+            self._leads.append(self._lead(target))
+            if target.removed and target.definition.name == DEFAULT_EXPORT:
+                self._default_exporters.add(target.path)
+                self._leads += import_leads(target.path)
+        # The targets' own files come first, as they may export them under other names to search for.
+        self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
+        self._candidates.prepare([*self._narrowed(self._leads), *also])
+        for _ in range(_MAX_REEXPORT_ROUNDS):
+            leads, self._leads = self._narrowed(self._leads), []
+            self._look_through(self._candidates.choose(leads))
+        return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
+
+    def _is_wanted(self, path: str) -> bool:
+        return not self._only_tests or is_test_path(path) or has_inline_tests(self._workspace.language(path))
+
+    def _narrowed(self, leads: list[Lead]) -> list[Lead]:
+        """Only tests use a file that is named as one. A folder such as `spec` may hold product code too."""
+        return [
+            lead._replace(accepts=is_test_path)
+            if self._only_tests or re.search(self._workspace.language(lead.path).test_paths, lead.path)
+            else lead
+            for lead in leads
+        ]
+
+    def _look_through(self, words_by_path: dict[str, set[bytes]]) -> None:
+        paths = [path for path in sorted(words_by_path) if not words_by_path[path] <= self._looked_at[path]]
+        for path, source in self._workspace.parsed_ahead(paths):
+            self._look_in(path, source, words_by_path[path])
+
+    def _lead(self, target: Target) -> Lead:
+        definition, language = target.definition, self._workspace.language(target.path)
+        only_the_runner_calls = is_test_path(target.path) and re.match(language.test_names, target.spelled)
+        stays_home = not definition.member and (definition.local or language.is_implicit(target.spelled))
+        is_private = only_the_runner_calls or stays_home
+        hints = [*definition.qualified_name.split(".")[:-1], module_word(target.path, language.index_stems)]
+        needs_receiver = definition.member and definition.kind not in ("constructor", "fixture")
+        return Lead(
+            search_word(target.spelled),
+            target.path,
+            "file" if is_private else language.reach(definition, target.path),
+            language.member_pattern if needs_receiver else "NAME",
+            frozenset(map(search_word, hints)),
+        )
+
+    def _look_in(self, path: str, source: SourceFile, words: set[bytes]) -> None:
+        words = words | self._unsearched | self._follow_links(path, source)
+        fresh = words_in(source.data, words - self._looked_at[path])
+        self._looked_at[path] |= words
+        exported = {link.target for link in source.links if link.exported}
+        found = list(islice(references(source, fresh), MAX_REFERENCES_A_FILE + 1))
+        if len(found) > MAX_REFERENCES_A_FILE:
+            self._candidates.crowded.add(path)
+        for reference in found[:MAX_REFERENCES_A_FILE]:
+            for verdict in self._judge.reference(path, reference):
+                if verdict.dangling or reference.name not in exported:
+                    self._record(path, source, reference, verdict)
+
+    def _follow_links(self, path: str, source: SourceFile) -> set[bytes]:
+        """Notes imports and exports of the targets, and returns the words for their names in this file."""
+        words = set()
+        for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
+            for verdict in self._judge.link(path, link):
+                if verdict.dangling and not link.optional:
+                    self._record(path, source, reference_to(source, link), verdict)
+                words.add(search_word(link.name))
+                self._add_alias(path, source, link, verdict.target)
+        for heir, target in self._judge.heirs(path, source):
+            words.add(search_word(heir))
+            if self._judge.add_name(heir, target) and self._heirs < _MAX_HEIRS:
+                self._heirs += 1
+                self._leads.append(Lead(search_word(heir), path))
+        return words
+
+    def _may_name_a_target(self, path: str, link: Link) -> bool:
+        if link.name in ("", STAR):
+            return False
+        if isinstance(link.target, Anonymous):
+            return True
+        named = link.target.name if isinstance(link.target, Name | Member) else DEFAULT_EXPORT
+        if named != DEFAULT_EXPORT:
+            return self._judge.knows(named) and (named != link.name or self._judge.was_removed(named))
+        origin = link.origin if self._default_exporters else None
+        module = origin and self._workspace.locate(origin.module, path)
+        return bool(module and self._default_exporters.intersection(module.files + module.gone))
+
+    def _add_alias(self, path: str, source: SourceFile, link: Link, target: Target) -> None:
+        index_stems = source.language.index_stems
+        if link.name == DEFAULT_EXPORT:
+            if path not in self._default_exporters:
+                self._default_exporters.add(path)
+                self._leads += import_leads(path)
+        elif self._judge.add_name(link.name, target):
+            lead = Lead(search_word(link.name), path)
+            is_index = stem_of(path) in index_stems
+            if (
+                link.exported
+                or target.definition.kind == "fixture"
+                or (is_index and not _is_used(source, link.name))
+            ):
+                self._leads.append(lead)
+            elif is_index:
+                # An alias that an index file makes for its own use is not meant for those outside its folder.
+                self._leads.append(lead._replace(accepts=partial(is_under, folder_of(path))))
+
+    def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
+        site = site_of(path, source, reference)._replace(
+            confidence=verdict.confidence, dangling=verdict.dangling
+        )
+        known = self._sites[verdict.target].get((path, site.row))
+        if known is None or (site.confidence == "resolved", site.call) > (
+            known.confidence == "resolved",
+            known.call,
+        ):
+            self._sites[verdict.target][path, site.row] = site
+
+
+def _is_used(source: SourceFile, name: str) -> bool:
+    is_listed = re.search(rb"[\"']%b[\"']" % re.escape(name.encode()), source.data)
+    return not is_listed and any(references(source, [search_word(name)]))

@@ -1,0 +1,86 @@
+"""Whether a reference that didn't resolve to a definition may reach it all the same."""
+
+from crg_ci.graph.model import Target
+from crg_ci.graph.resolve.overloads import has_labels
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import (
+    FOREIGN,
+    UNKNOWN,
+    UNLOCATED,
+    Found,
+    Missing,
+    Values,
+    is_defined,
+    is_missing,
+)
+from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference, Super
+
+
+def owners_of(resolver: Resolver, target: Target) -> list[Found]:
+    return resolver.members.owners(resolver.declared_at(target.path, target.definition.at))
+
+
+def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values, target: Target) -> bool:
+    """For a reference that has the target's name, and that didn't resolve to it."""
+    definition, language = target.definition, resolver.workspace.language(path)
+    if definition.kind == "macro" and reference.call and not target.removed and not is_defined(values):
+        # A macro is in scope by the order of the text, which no import shows.
+        return True
+    if not definition.member:
+        may_be_passed_around = language.loose_functions and reference.call and not target.removed
+        return not definition.local and (
+            UNLOCATED in values or bool(may_be_passed_around and (UNKNOWN in values or is_missing(values)))
+        )
+    is_used = reference.call or definition.kind not in FUNCTION_KINDS - {"property"}
+    if definition.kind == "constructor" or not is_used:
+        return False
+    declared = None if target.removed else resolver.declared_at(target.path, definition.at)
+    if declared and not has_labels(declared, reference.call):
+        return False
+    has_receiver = isinstance(reference.name, Member)
+    # A literal may be given more members later on.
+    is_open = any(isinstance(v, Missing) and v.owner and v.owner.binding.kind == "object" for v in values)
+    if (UNKNOWN in values or is_open) and (has_receiver or not is_defined(values)):
+        return True
+    if target.removed:
+        return False
+    if not is_defined(values) and (
+        _extends_many_types(resolver, target) or (language.loose_receivers and not has_receiver)
+    ):
+        return True
+    return not _is_through_super(reference) and _may_dispatch_to(resolver, values, target)
+
+
+def _is_through_super(reference: Reference) -> bool:
+    receiver = reference.name.of if isinstance(reference.name, Member) else None
+    return isinstance(receiver.callee if isinstance(receiver, Call) else receiver, Super)
+
+
+def _extends_many_types(resolver: Resolver, target: Target) -> bool:
+    """Whether it is added to a library's type, or to whatever takes on a trait from another file."""
+    language = resolver.workspace.language(target.path)
+    if not language.open_types or language.structural:
+        return False
+    if language.namespace == "package":
+        # Here a type names its interfaces itself, so only an extension can reach a library's.
+        is_extension = resolver.workspace.source(target.path).binding_at(target.definition.at).owner
+        return bool(is_extension) and not owners_of(resolver, target)
+    return all(owner.binding.kind in ABSTRACT_KINDS for owner in owners_of(resolver, target))
+
+
+def _may_dispatch_to(resolver: Resolver, values: Values, target: Target) -> bool:
+    """Whether the receiver's declared type is one that the target's type can stand in for."""
+    members = resolver.members
+    declared = [value.owner for value in values if isinstance(value, Missing) and value.owner][:1]
+    if FOREIGN in values:
+        declared = []
+    declared += [owner for value in values if isinstance(value, Found) for owner in members.owners(value)]
+    if resolver.workspace.language(target.path).structural and any(
+        owner.binding.kind in ("interface", "shape") for owner in declared
+    ):
+        return True
+    return any(
+        members.identity(type_) in members.ancestors(owner)
+        for type_ in declared
+        for owner in owners_of(resolver, target)
+    )

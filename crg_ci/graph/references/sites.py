@@ -1,0 +1,28 @@
+"""Describes a place in a file as a reviewer is shown it."""
+
+from crg_ci.graph.model import Site
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.definitions import enclosing_definitions
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import Call, Link, Name, Reference
+from crg_ci.syntax.references import code_at
+
+
+def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
+    at = reference.name.at
+    around = enclosing_definitions(source, at)
+    code, bare_code = code_at(source, at, reference.end)
+    return Site(
+        path=path,
+        row=reference.row,
+        confidence="resolved",
+        test=is_test_path(path) or source.is_marked("test", at),
+        call=isinstance(reference.call, Call),
+        within=next((definition for definition in around if not definition.local), None),
+        code=code,
+        bare_code=bare_code,
+    )
+
+
+def reference_to(source: SourceFile, link: Link) -> Reference:
+    return Reference(Name(link.name, link.at), source.data.count(b"\n", 0, link.at), None, link.at)

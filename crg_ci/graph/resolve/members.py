@@ -1,0 +1,244 @@
+"""Looks up `receiver.name`: in a module, or in a type and the types that it inherits from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from crg_ci.graph.resolve.overloads import choose_overloads
+from crg_ci.graph.resolve.values import (
+    FOREIGN,
+    UNKNOWN,
+    UNLOCATED,
+    Found,
+    Many,
+    Missing,
+    Module,
+    Value,
+    Values,
+    is_defined,
+    merge,
+)
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.definitions import definition_at, qualified_name
+from crg_ci.syntax.model import (
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    NAMELESS_HOLDERS,
+    TYPE_KINDS,
+    Anonymous,
+    Binding,
+    Call,
+    Expr,
+    Generic,
+    Member,
+    Name,
+    Scope,
+    Super,
+    This,
+)
+
+if TYPE_CHECKING:
+    from crg_ci.graph.resolve.resolver import Resolver
+
+_MAX_ANCESTORS = 40
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+        self._identities: dict[tuple[str, int], object] = {}
+
+    def of(self, receiver: Value, name: str, user: str) -> Values:
+        once = self._resolver.once
+        if isinstance(receiver, Module):
+            return once(
+                ("in module", *receiver[:2], name), lambda: self._resolver.modules.offered(receiver, name)
+            )
+        if isinstance(receiver, Found):
+            return once(("member", receiver.key, name), lambda: self._of_type(receiver, name, user))
+        if receiver is UNLOCATED:
+            return (UNLOCATED, UNKNOWN)
+        return (FOREIGN,) if receiver is FOREIGN or isinstance(receiver, Many) else (UNKNOWN,)
+
+    def surrounding(self, path: str, keyword: This | Super | Anonymous) -> Values:
+        """What `this`, `super` or a literal stands for."""
+        source = self._workspace.source(path)
+        in_method = False
+        for scope in source.scopes_at(keyword.at):
+            if isinstance(keyword, Anonymous):
+                if scope.start != keyword.at and scope.kind not in FUNCTION_KINDS:
+                    break
+                return (Found(path, source.opener(scope)),)
+            if (scope.kind not in NAMELESS_HOLDERS or in_method) and (types := self._types_of(path, scope)):
+                return types if isinstance(keyword, This) else merge(map(self.bases, types)) or (FOREIGN,)
+            in_method = scope.kind == "method"
+        return (UNKNOWN,)
+
+    def implicit(self, path: str, scope: Scope, name: Name) -> Values:
+        """A member named without a receiver, in the scope of its type or of one of its methods."""
+        return merge(self.of(owner, name.name, path) for owner in self._types_of(path, scope))
+
+    def owners(self, member: Found) -> list[Found]:
+        def find() -> Values:
+            if member.binding.owner:
+                return self._resolver.values(member.path, member.binding.owner)
+            home = self._workspace.source(member.path).scope(member.binding.scope)
+            return self._types_of(member.path, home) if home.kind in MEMBER_HOLDERS else ()
+
+        return [
+            owner for owner in self._resolver.once(("owners", member.key), find) if isinstance(owner, Found)
+        ]
+
+    def identity(self, type_: Found) -> object:
+        """Equal for all the parts of a type that is written in several."""
+        if not self._workspace.language(type_.path).open_types or type_.binding.kind not in TYPE_KINDS:
+            return type_.key
+        if type_.key not in self._identities:
+            definition = definition_at(self._workspace.source(type_.path), type_.binding.at)
+            named = (self._workspace.namespace(type_.path), definition.qualified_name)
+            reach = self._workspace.language(type_.path).reach(definition, type_.path)
+            self._identities[type_.key] = type_.key if definition.local or reach == "file" else named
+        return self._identities[type_.key]
+
+    def bases(self, type_: Value) -> Values:
+        if not isinstance(type_, Found) or type_.binding.inner is None:
+            return (UNKNOWN,)
+        path, name, inner = type_.path, type_.binding.name, type_.binding.inner
+
+        def find() -> Values:
+            source = self._workspace.source(path)
+            plain = source.language.plain_bases
+            written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
+            return merge(self._resolver.values(path, base) for base in written if _name(base) not in plain)
+
+        return self._resolver.once(("bases", type_.key), find)
+
+    def ancestors(self, type_: Found) -> set[object]:
+        return set(map(self.identity, self.lineage(type_)))
+
+    def lineage(self, type_: Found) -> list[Found]:
+        """All the types that it inherits from, nearest first."""
+        found = [type_]
+        for known in found:
+            if len(found) < _MAX_ANCESTORS:
+                found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
+        return found[1:]
+
+    def constructed(self, type_: Found) -> Found:
+        """The type whose constructor makes this one: itself, or the nearest base that has one."""
+        name = self._workspace.language(type_.path).constructor_name
+        constructors = self.of(type_, name, type_.path) if name else ()
+        owners = [owner for found in constructors if isinstance(found, Found) for owner in self.owners(found)]
+        return owners[0] if owners else type_
+
+    def constructors(self, type_: Found, call: Call) -> Values:
+        """Those that a call of a type may run. The type stands for the one in its own header."""
+        source = self._workspace.source(type_.path)
+        binding, language = type_.binding, source.language
+        if binding.inner is None:
+            return ()
+        wants_factory = bool(language.factory_name) and call.new is False
+        own = [
+            b
+            for b in source.constructors(binding.inner)
+            if (b.name == language.factory_name) == wants_factory
+        ]
+        headers = [
+            b
+            for b in source.bindings(binding.name)
+            if b.arity and b.kind in TYPE_KINDS and b.scope == binding.scope
+        ]
+        rivals = [*own, *(b._replace(scope=binding.inner) for b in headers)]
+        return choose_overloads([Found(type_.path, b) for b in rivals], call)
+
+    def is_extended(self, value: Found) -> bool:
+        """Whether its file assigns methods to a variable or function, as to a prototype."""
+        return value.binding.name in self._workspace.source(value.path).extended_names
+
+    def _types_of(self, path: str, scope: Scope) -> Values:
+        """The type whose body a scope is, or whose method it is from outside."""
+        if scope.kind not in MEMBER_HOLDERS and scope.kind not in FUNCTION_KINDS:
+            return ()
+        opener = self._workspace.source(path).opener(scope)
+        if scope.kind == "extension":
+            return self._owner_types(path, opener._replace(owner=opener.type))
+        if scope.kind in MEMBER_HOLDERS:
+            return (Found(path, opener),)
+        return self._owner_types(path, opener) if opener.owner else ()
+
+    def _owner_types(self, path: str, member: Binding) -> Values:
+        return self._resolver.once(
+            ("owner", path, member.at), lambda: self._resolver.values(path, member.owner)
+        )
+
+    def _of_type(self, type_: Found, name: str, user: str) -> Values:
+        source = self._workspace.source(type_.path)
+        binding = type_.binding
+        holds_members = binding.kind in MEMBER_HOLDERS
+        own = source.bindings_in(binding.inner, name) if holds_members and binding.inner else []
+        # A constructor may have its type's name, but that name means the type.
+        own = [b for b in own if b.kind != "constructor" or name != binding.name]
+        found = list(self._resolver.names.follow(type_.path, own))
+        if not found or source.language.overloads:
+            found += [member for member in self._added_members(type_, name, user) if member not in found]
+        if found:
+            # An assignment adds nothing to what a declaration says.
+            return tuple(filter(_is_declared, found)) or tuple(found)
+        if binding.inner is None or binding.kind not in MEMBER_HOLDERS:
+            return (UNKNOWN,)
+        scope_name = qualified_name(source, source.scope(binding.inner))
+        places: list[Value] = [
+            Missing(self._workspace.namespace(type_.path), f"{scope_name}.{name}".lstrip("."), type_)
+        ]
+        for base in self.bases(type_):
+            inherited = self.of(base, name, user)
+            if is_defined(inherited):
+                return inherited
+            places += inherited
+        if self._takes_any_member(type_):
+            places.append(UNKNOWN)
+        return merge([places])
+
+    def _takes_any_member(self, type_: Found) -> bool:
+        source = self._workspace.source(type_.path)
+        catch_all = source.language.catch_all
+        if catch_all and type_.binding.inner and source.bindings_in(type_.binding.inner, catch_all):
+            return True
+        return type_.binding.kind not in (*TYPE_KINDS, "object") or source.has_errors
+
+    def _added_members(self, type_: Found, name: str, user: str) -> list[Found]:
+        """Members written outside the type's body, or in another part of it."""
+        workspace, homes = self._workspace, self._resolver.homes
+        language, paths = workspace.language(type_.path), [type_.path]
+        if not language.open_types and not workspace.source(type_.path).extended_names:
+            return []
+        if language.open_types and type_.binding.name:
+            is_local = language.namespace == "folder"
+            nearby = workspace.siblings(type_.path) if is_local else [user, *homes.anywhere(name, type_.path)]
+            paths += homes.declaring(homes.matching(nearby, type_.binding.name), name, type_.path)
+        wanted = self.identity(type_)
+        found = [
+            Found(path, binding)
+            for path in dict.fromkeys(paths)
+            if (source := workspace.source_if_any(path))
+            for binding in source.bindings(name)
+            if binding.kind != "import" and _may_belong_to(source, binding, type_)
+        ]
+        return [member for member in found if wanted in map(self.identity, self.owners(member))]
+
+
+def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:
+    if member.kind == "constructor" and member.name == type_.binding.name:
+        return False
+    home = source.scope(member.scope)
+    return bool(member.owner) or (home.kind in TYPE_KINDS and source.opener(home).name == type_.binding.name)
+
+
+def _name(type_: Expr) -> str:
+    named = type_.base if isinstance(type_, Generic) else type_
+    return named.name if isinstance(named, Name | Member) else ""
+
+
+def _is_declared(member: Value) -> bool:
+    return isinstance(member, Found) and (member.binding.inner is not None or member.binding.type is not None)

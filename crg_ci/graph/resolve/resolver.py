@@ -1,0 +1,181 @@
+"""Works out what an expression is, from annotations, constructors, assignments and return values."""
+
+from collections.abc import Callable
+
+from crg_ci.graph.files.declaring_files import Homes
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.graph.resolve import calls, qualifiers
+from crg_ci.graph.resolve.members import Members
+from crg_ci.graph.resolve.modules import Modules
+from crg_ci.graph.resolve.scopes import Names
+from crg_ci.graph.resolve.values import (
+    FOREIGN,
+    UNKNOWN,
+    Found,
+    Many,
+    Missing,
+    Value,
+    Values,
+    merge,
+)
+from crg_ci.syntax import model as syntax
+from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name
+
+# Each step takes up to eight of Python's thousand stack frames.
+_MAX_DEPTH = 90
+
+
+class Resolver:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.homes = Homes(workspace)
+        self.modules = Modules(self)
+        self.names = Names(self)
+        self.members = Members(self)
+        self._known: dict[tuple[object, ...], Values] = {}
+        self._declared: dict[tuple[str, int], Found] = {}
+        self._depth = 0
+
+    def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        """What a name refers to: a variable is itself here, and its value in `values`."""
+        if isinstance(expression, Name):
+            return self.names.look_up(path, expression, call)
+        if isinstance(expression, Member):
+            receivers = self.values(path, expression.of)
+            found = merge(self.members.of(receiver, expression.name, path) for receiver in receivers)
+            if found == (FOREIGN,) and qualifiers.is_taken_for_a_package(self, expression.of, receivers):
+                return (UNKNOWN,)
+            return self.names.applicable(path, found, call)
+        return self.values(path, expression)
+
+    def meanings(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        """The targets, and what those that are only another name stand for."""
+        return merge(self._with_aliased(target) for target in self.targets(path, expression, call))
+
+    def values(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        return self._deeper(lambda: self._evaluate(path, expression, call))
+
+    def value_of(self, target: Value) -> Values:
+        if not isinstance(target, Found):
+            return (UNKNOWN,) if isinstance(target, Missing) else (target,)
+        if not target.sure and target.binding.kind not in FUNCTION_KINDS:
+            return (UNKNOWN,)
+        if target.binding.kind == "property":
+            return calls.returned(self, target)
+        if target.binding.inner is not None:
+            return (target,)
+        return self.once(("value", target.key), lambda: self._variable(target))
+
+    def declared_at(self, path: str, at: int) -> Found:
+        if (path, at) not in self._declared:
+            self._declared[path, at] = Found(path, self.workspace.source(path).binding_at(at))
+        return self._declared[path, at]
+
+    def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
+        """Remembers an answer. A question that leads back to itself, or too far, has none."""
+        if key not in self._known:
+            self._known[key] = (UNKNOWN,)
+            self._known[key] = self._deeper(compute)
+        return self._known[key]
+
+    def _deeper(self, compute: Callable[[], Values]) -> Values:
+        if self._depth >= _MAX_DEPTH:
+            return (UNKNOWN,)
+        self._depth += 1
+        values = compute()
+        self._depth -= 1
+        return values
+
+    def _evaluate(self, path: str, expression: Expr, call: Call | None) -> Values:
+        match expression:
+            case Name() | Member():
+                return self._values_of(path, expression, self.targets(path, expression, call), call)
+            case Call():
+                return calls.result_of(self, path, expression)
+            case syntax.Generic():
+                return self._generic(path, expression)
+            case syntax.Element():
+                return merge(self._elements(value) for value in self.values(path, expression.of))
+            case syntax.Collection():
+                return (Many(self.values(path, expression.element)),)
+            case syntax.Either():
+                return merge(self.values(path, option) for option in expression.options)
+            case syntax.Imported():
+                return (self.workspace.locate(expression.module, path) or FOREIGN,)
+            case syntax.Qualifier():
+                return self._qualifier(path, expression)
+            case syntax.This() | syntax.Super() | syntax.Anonymous():
+                return self.members.surrounding(path, expression)
+            case syntax.Builtin():
+                return (FOREIGN,)
+        return (UNKNOWN,)
+
+    def _qualifier(self, path: str, qualifier: syntax.Qualifier) -> Values:
+        module = qualifiers.as_module(self, path, qualifier)
+        return module or self._values_of(
+            path, qualifier.named, qualifiers.in_scope(self, path, qualifier.named), None
+        )
+
+    def _values_of(self, path: str, name: Expr, targets: Values, call: Call | None) -> Values:
+        spelled = name.name if isinstance(name, Name | Member) else ""
+        if FOREIGN in targets and spelled in self.workspace.language(path).vague_types:
+            return (UNKNOWN,)
+        # A field of a library's `Lazy<Ours>` may well be ours.
+        is_field = FOREIGN in targets and not call
+        if is_field and isinstance(name, Member) and self._holds_others(path, name.of):
+            return (UNKNOWN,)
+        return merge(map(self.value_of, targets))
+
+    def _holds_others(self, path: str, receiver: Expr) -> bool:
+        values = self.once(("receiver", path, receiver), lambda: self.values(path, receiver))
+        return any(isinstance(value, Many) and value.elements != (FOREIGN,) for value in values)
+
+    def _with_aliased(self, target: Value) -> Values:
+        if not isinstance(target, Found) or target.binding.inner is not None or target.binding.type:
+            return (target,)
+        value = target.binding.value
+        if not isinstance(value, Name | Member):
+            return (target,)
+        return (target, *self.once(("alias", target.key), lambda: self.meanings(target.path, value)))
+
+    def _variable(self, variable: Found) -> Values:
+        path, binding = variable.path, variable.binding
+        values: Values = (UNKNOWN,)
+        if binding.type:
+            values = self.values(path, binding.type)
+        if values == (UNKNOWN,) and binding.value:
+            values = self.values(path, binding.value)
+            # `x = None` is a placeholder: the real value comes from somewhere else.
+            if isinstance(binding.value, syntax.Builtin) and binding.value.null:
+                values = (UNKNOWN,)
+        elif values == (UNKNOWN,) and binding.kind == "parameter":
+            fixtures = self.names.fixtures(path, binding)
+            values = merge(self._fixture_value(fixture) for fixture in fixtures) or values
+        return (variable, *values) if self.members.is_extended(variable) else values
+
+    def _fixture_value(self, fixture: Found) -> Values:
+        returned = calls.returned(self, fixture)
+        return merge((value, *value.elements) if isinstance(value, Many) else (value,) for value in returned)
+
+    def _generic(self, path: str, generic: syntax.Generic) -> Values:
+        base, arguments = generic
+        name = base.name if isinstance(base, Name | Member) else ""
+        if name in self.workspace.language(path).transparent_types:
+            chosen = arguments if name == "Union" else arguments[:1]
+            return merge(self.values(path, argument) for argument in chosen) or (UNKNOWN,)
+        results: list[Values] = []
+        for value in self.values(path, base):
+            if value is FOREIGN and arguments:
+                results.append((Many(merge(self.values(path, argument) for argument in arguments)),))
+            elif isinstance(value, Found) and not isinstance(value.binding.value, syntax.Collection):
+                results.append((value,))
+            else:
+                results.append(self._elements(value))
+        return merge(results)
+
+    def _elements(self, value: Value) -> Values:
+        if isinstance(value, Many):
+            return value.elements
+        if isinstance(value, Found) and isinstance(value.binding.value, syntax.Collection):
+            return self.values(value.path, value.binding.value.element)
+        return (UNKNOWN,)

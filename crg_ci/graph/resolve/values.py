@@ -1,0 +1,62 @@
+"""What a name or an expression can turn out to be. A class and its instances are the same value."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from crg_ci.graph.files.module import Module as Module
+from crg_ci.syntax.model import Binding
+
+_MAX_ALTERNATIVES = 24
+
+
+class Found(NamedTuple):
+    path: str
+    binding: Binding
+    sure: bool = True
+    """False for one of several definitions that the name may mean."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.path, self.binding.at
+
+
+class Many(NamedTuple):
+    elements: "Values"
+
+
+class Missing(NamedTuple):
+    """A place where the name was looked for and isn't. A definition removed from there leaves it dangling."""
+
+    namespace: str
+    qualified_name: str
+    owner: Found | None = None
+
+
+class Opaque(Enum):
+    FOREIGN = "defined outside the repository"
+    UNKNOWN = "could be any value, or any type's member"
+    UNLOCATED = "could be any module's top-level name"
+
+
+FOREIGN, UNKNOWN, UNLOCATED = Opaque.FOREIGN, Opaque.UNKNOWN, Opaque.UNLOCATED
+
+Value: TypeAlias = Found | Module | Many | Missing | Opaque
+Values: TypeAlias = tuple[Value, ...]
+
+
+def merge(groups: Iterable[Iterable[Value]]) -> Values:
+    merged: list[Value] = []
+    for group in groups:
+        merged += [value for value in group if value not in merged]
+        if len(merged) > _MAX_ALTERNATIVES:
+            return (*merged[:_MAX_ALTERNATIVES], UNKNOWN)
+    return tuple(merged)
+
+
+def is_defined(values: Values) -> bool:
+    return any(isinstance(value, Found | Module) for value in values)
+
+
+def is_missing(values: Values) -> bool:
+    return all(isinstance(value, Missing) for value in values)
