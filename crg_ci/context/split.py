@@ -172,7 +172,7 @@ def _narrowed(whole: Excerpt, lines: list[Line]) -> FileGraph:
         )
 
     if next((line for line in whole.lines if line.mark != " "), None) not in lines:
-        file = file._replace(stale_imports=(), stranded_imports=(), withdrawn=())
+        file = file._replace(stale_imports=(), stranded_imports=(), lost_exports=())
     return file._replace(
         symbols=tuple(filter(is_here, file.symbols)),
         callees=tuple(callee for callee in file.callees if callee.called_at in added),

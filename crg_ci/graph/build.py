@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from crg_ci.graph.changes.lost_exports import withdrawn
+from crg_ci.graph.changes.lost_exports import lost_exports
 from crg_ci.graph.changes.symbols import changed_symbols
 from crg_ci.graph.files.candidates import Candidates, Lead
 from crg_ci.graph.files.workspace import Workspace
@@ -32,7 +32,7 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         change.files, lambda file: filter(None, parses.sides(file) if file.edits else ())
     ):
         file, calls[changed.path] = _read(changed, parses)
-        dropped[changed.path] = withdrawn(workspace, file)
+        dropped[changed.path] = lost_exports(workspace, file)
         files.append(file)
     gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
@@ -52,7 +52,7 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
             callees=callees.get(file.change.path, ()),
             stale_imports=tuple(stale_imports.get(file.change.old_path or file.change.path, ())),
             stranded_imports=tuple(stale.stranded_imports(workspace, file.change)),
-            withdrawn=tuple(_still_wanted(dropped[file.change.path], sites)),
+            lost_exports=tuple(_still_wanted(dropped[file.change.path], sites)),
         )
         for file in files
     ]
@@ -96,7 +96,7 @@ def _declaration_leads(
     names = [(target.path, target.definition.qualified_name.partition(".")[0]) for target in targets]
     names += [(path, reference.name.name) for path, references in calls.items() for reference in references]
     for path, name in names:
-        if workspace.language(path).namespace in ("package", "repository"):
+        if not workspace.language(path).modules.namespace.imports_name_files:
             yield Lead(search_word(name), path)
 
 

@@ -15,7 +15,7 @@ class Target(NamedTuple):
     definition: Definition
     removed: bool = False
     namespace: str | None = None
-    """The one that it has left, if not its file's."""
+    """For a definition that has moved to another package or folder, the namespace that it was in."""
 
     @property
     def spelled(self) -> str:
@@ -72,7 +72,7 @@ class FileGraph(NamedTuple):
     """Imports of the path that this file no longer has."""
     stranded_imports: tuple[Site, ...] = ()
     """Its own imports that worked only from there."""
-    withdrawn: tuple[ChangedSymbol, ...] = ()
+    lost_exports: tuple[ChangedSymbol, ...] = ()
     """Names that it no longer offers, with the references left dangling."""
 
     def callees_of(self, symbol: ChangedSymbol) -> list[Callee]:

@@ -29,7 +29,7 @@ def comments_in(source: SourceFile, start: int, end: int) -> list[Comment]:
         node = source.root.named_descendant_for_byte_range(start - 1, start)
         if node and not is_comment(node):
             node = node.parent
-        if node and (is_comment(node) or source.language.is_docstring(node)):
+        if node and (is_comment(node) or source.language.grammar.is_docstring(node)):
             comments.append(Comment(node.start_byte, node.end_byte, not is_comment(node)))
             start = max(start, node.end_byte)
     return comments
@@ -38,7 +38,7 @@ def comments_in(source: SourceFile, start: int, end: int) -> list[Comment]:
 def comment_at(source: SourceFile, at: int) -> Comment | None:
     node = source.root.named_descendant_for_byte_range(at, at + 1)
     for _ in range(3):
-        if node and (is_comment(node) or source.language.is_docstring(node)):
+        if node and (is_comment(node) or source.language.grammar.is_docstring(node)):
             return Comment(node.start_byte, node.end_byte, not is_comment(node))
         node = node and node.parent
     return None

@@ -34,5 +34,5 @@ def _compile(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
 
 
 def has_inline_tests(language: Language) -> bool:
-    query = load_query(language.grammar, language.queries)
+    query = load_query(language.grammar.wheel, language.grammar.queries)
     return any(query.capture_name(index) == "test" for index in range(query.capture_count))

@@ -1,4 +1,4 @@
-"""What shared code needs to know of a language. docs/languages.md explains how to add one."""
+"""What shared code needs to know of a language, by subject. docs/languages.md explains how to add one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
+from crg_ci.syntax.conventions import Construction, Injection, MembersNeedAReceiver
 from crg_ci.syntax.model import Definition, Expr, Link, Name
+from crg_ci.syntax.namespaces import Namespace, PerFile
 from crg_ci.syntax.project import Project
 
 if TYPE_CHECKING:
@@ -19,14 +21,13 @@ Reach: TypeAlias = Literal["file", "folder", "everywhere"]
 NEVER = r"(?!)"
 
 
-class Language(NamedTuple):
-    name: str
-    grammar: str
-    """`module:function` of the grammar's wheel."""
+class Grammar(NamedTuple):
+    """How the syntax tree is read. Only `syntax/` looks at this."""
+
+    wheel: str
+    """`module:function` of the tree-sitter grammar."""
     queries: tuple[str, ...]
     """Files beside the language's module."""
-
-    # Reading the tree.
     names: frozenset[str]
     """Node types that are a name when they stand alone."""
     rules: Mapping[str, Rule]
@@ -36,7 +37,7 @@ class Language(NamedTuple):
     labels: Mapping[str, str | None] = {}
     """By node type, the field where a name refers to nothing, as a keyword argument's; None for all."""
     is_label: Callable[[Node], bool] | None = None
-    """The same, where the grammar has no field for it."""
+    """Tells such a name, where the grammar has no field for it."""
     read_word: Callable[[Node, Name, bytes], Expr] = lambda around, word, data: None
     """Reads a word that has no node of its own, as in a C macro's body, given the node around it."""
     wrappers: frozenset[str] = frozenset()
@@ -47,6 +48,8 @@ class Language(NamedTuple):
     """Parts of an @owner that are no part of its name."""
     read_links: Callable[[Node, Read], Iterable[Link]] = lambda node, read: ()
     """The names that an @import or @export node binds."""
+    read_labels: Callable[[Node], frozenset[str] | None] = lambda parameters: None
+    """Where overloads differ in their arguments' labels, those of a @parameters node."""
     refine_kind: Callable[[str, str, Node], str] = lambda kind, name, node: kind
     """Corrects a definition's kind, given its name and node, where a query can't tell cheaply."""
     is_docstring: Callable[[Node], bool] = lambda node: False
@@ -54,55 +57,69 @@ class Language(NamedTuple):
     """Matches at least every called name, to spare looking at the others in the tree."""
     bare_calls: bool = False
     """A function is called by its name alone."""
-
-    # Looking up names.
     self_names: frozenset[str] = frozenset({"this"})
     super_names: frozenset[str] = frozenset({"super"})
-    members_in_scope: Literal["never", "class body", "always"] = "never"
+    constructor_words: frozenset[str] = frozenset()
+    """Keywords, beyond `super_names`, that can call a constructor without its type's name."""
+
+
+class Scoping(NamedTuple):
+    """What a bare name can mean inside one file."""
+
+    members: MembersNeedAReceiver = MembersNeedAReceiver()
     """Where a type's members can be named without a receiver."""
     hoists: bool = False
     """A local variable hides outer names even above its first assignment."""
     overloads: bool = False
     """Functions may share a name with each other, told apart by their arguments, and with variables."""
-    read_labels: Callable[[Node], frozenset[str] | None] = lambda parameters: None
-    """Where overloads differ in their arguments' labels, those of a @parameters node."""
     variables_are_never_called: bool = False
     loose_receivers: bool = False
     """In a block, a bare name may be a member of whatever runs the block."""
+    loose_functions: bool = False
+    """Top-level functions often travel in objects, parameters and globals that lookups can't follow."""
+    builtins: frozenset[str] = frozenset()
+    implicit_names: str = NEVER
+    """Functions that the language calls by itself, and members that every type has."""
+    unseen_pattern: str = NEVER + "NAME"
+    """Text that may define NAME in a way that the query can't see, so that it isn't reported as gone."""
+
+    def is_implicit(self, name: str) -> bool:
+        return re.fullmatch(self.implicit_names, name) is not None
+
+
+class Types(NamedTuple):
+    """How types get their members, and how they are made."""
+
     structural: bool = False
     """A type can satisfy an interface without naming it."""
     open_types: bool = False
     """Members may be added to a type from other files."""
-    builtins: frozenset[str] = frozenset()
+    names_its_interfaces: bool = False
+    """Though a type is open, only its own declaration can give it an interface."""
     vague_types: frozenset[str] = frozenset()
     """Names that say nothing of a value, such as `Any`."""
     transparent_types: frozenset[str] = frozenset()
     """Generic types that stand for their first argument, such as `Optional`."""
-    constructor_name: str | None = None
-    """None where a constructor has its type's name."""
-    factory_name: str | None = None
-    """A constructor that is called without `new`, and returns what it likes."""
-    constructor_words: frozenset[str] = frozenset()
-    """Keywords, beyond `super_names`, that can call a constructor without its type's name."""
-    loose_functions: bool = False
-    """Top-level functions often travel in objects, parameters and globals that lookups can't follow."""
     plain_bases: frozenset[str] = frozenset()
     """Library types that give those that inherit from them no ordinary members."""
+    construction: Construction = Construction()
+    constructor_name: str | None = None
+    """None where a constructor has its type's name."""
     catch_all: str | None = None
     """A member that answers for every missing one."""
-    implicit_names: str = NEVER
-    """Members that the language calls by itself, or that every type has."""
-    unseen_pattern: str = NEVER + "NAME"
+    member_pattern: str = "NAME"
+    """Matches in at least every other file that refers to the member NAME."""
     unseen_member_pattern: str = NEVER + "NAME"
-    """Text that may define NAME in a way that the query can't see, so that it isn't reported as gone."""
+    """Text that may define the member NAME in a way that the query can't see."""
 
-    # Looking across files.
-    namespace: Literal["file", "folder", "package", "repository"] = "file"
-    """How far a top-level name is visible without an import. A package is what a file's @package says."""
+
+class Modules(NamedTuple):
+    """How files see each other's names."""
+
+    namespace: Namespace = PerFile()
     public: Literal["definitions", "definitions and imports", "exports"] = "definitions"
     locate: Callable[[str, str, Project], Sequence[str] | None] = lambda module, importer, project: ()
     """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
-    submodule: Callable[[str, str], str | None] = lambda module, name: None
     is_standard: Callable[[str], bool] = lambda module: False
     """Whether the language itself has a module of that name."""
     manifests: str = NEVER
@@ -111,8 +128,6 @@ class Language(NamedTuple):
     """How an index file can be imported without its folder's name: a word, and a pattern around it."""
     hides_from_star: Callable[[bytes, str], bool] = lambda module, name: False
     """Whether a module, given its text, keeps a name from those who import all."""
-    ambient_imports: Callable[[str, Project], Sequence[Link]] | None = None
-    """Whole-package imports that other files make on a file's behalf, as far as they can be found."""
     index_stems: frozenset[str] = frozenset()
     """Files that stand for their folder."""
     file_stem: Callable[[str], str] = lambda name: name
@@ -120,16 +135,20 @@ class Language(NamedTuple):
     reach: Callable[[Definition, str], Reach] = lambda definition, path: "everywhere"
     declaration_pattern: str = "NAME"
     """Matches in at least every file that declares NAME, to spare parsing the others."""
-    member_pattern: str = "NAME"
-    """Matches in at least every other file that refers to the member NAME."""
 
-    # Tests.
-    test_paths: str = NEVER
+
+class Tests(NamedTuple):
+    paths: str = NEVER
     """Test files, beyond those in folders such as `tests`."""
-    test_names: str = NEVER
+    names: str = NEVER
     """Functions in test files that only the test runner calls."""
-    fixture_files: Callable[[str], Iterable[str]] = lambda path: ()
-    """Files that supply a test file's arguments by name, nearest first."""
+    injection: Injection = Injection()
 
-    def is_implicit(self, name: str) -> bool:
-        return re.fullmatch(self.implicit_names, name) is not None
+
+class Language(NamedTuple):
+    name: str
+    grammar: Grammar
+    scoping: Scoping = Scoping()
+    types: Types = Types()
+    modules: Modules = Modules()
+    tests: Tests = Tests()

@@ -86,7 +86,7 @@ class Layout:
     def identifiers(self) -> Counter[str]:
         """How often each stands in the code, comments and strings aside."""
         counts: Counter[bytes] = Counter()
-        names = self.source.language.names
+        names = self.source.language.grammar.names
         cursor = self.source.root.walk()
         while True:
             if cursor.goto_first_child():

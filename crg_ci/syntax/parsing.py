@@ -26,7 +26,7 @@ class Parsing:
         """Given the version that some edits turn this one into, only the edited parts are parsed anew."""
         self._later = later
         self._language, self._data = language, data
-        self._grammar = load_grammar(language.grammar)
+        self._grammar = load_grammar(language.grammar.wheel)
         self._lock = threading.Lock()
         self._tree: Tree | None = None
 
@@ -53,13 +53,13 @@ class Parsing:
         return matches
 
     def _query(self) -> Query:
-        return load_query(self._language.grammar, self._language.queries)
+        return load_query(self._language.grammar.wheel, self._language.grammar.queries)
 
     def _whole_tree(self) -> Tree:
         """Whichever thread asks first does the work."""
         with self._lock:
             if self._tree is None:
-                parser, data = Parser(self._grammar), self._language.mask(self._data)
+                parser, data = Parser(self._grammar), self._language.grammar.mask(self._data)
                 reusable = self._reusable() if data == self._data else None
                 self._tree = parser.parse(data, reusable) if reusable else parser.parse(data)
                 self._later = None
@@ -70,7 +70,10 @@ class Parsing:
         if self._later is None:
             return None
         later, edits = self._later
-        if later._whole_tree().root_node.has_error or later._language.mask(later._data) != later._data:
+        if (
+            later._whole_tree().root_node.has_error
+            or later._language.grammar.mask(later._data) != later._data
+        ):
             return None
         tree = later._whole_tree().copy()
         ours, theirs = _places(self._data), _places(later._data)

@@ -26,7 +26,7 @@ def references(source: SourceFile, words: Collection[bytes]) -> Iterator[Referen
 
 
 def calls_in(source: SourceFile, spans: Iterable[tuple[int, int]]) -> Iterator[Reference]:
-    pattern = _call_pattern(source.language.call_pattern)
+    pattern = _call_pattern(source.language.grammar.call_pattern)
     for start, end in spans:
         for match in pattern.finditer(source.data, start, end):
             reference = reference_at(source, match.start())
@@ -41,7 +41,7 @@ def reference_at(source: SourceFile, at: int) -> Reference | None:
         return unparsed
     if node and node.named_child_count:
         keyword = node.descendant_for_byte_range(at, at + 1)
-        node = keyword if keyword and keyword.type in source.language.constructor_words else None
+        node = keyword if keyword and keyword.type in source.language.grammar.constructor_words else None
     if node is None:
         return None
     at, row = node.start_byte, node.start_point[0]
@@ -54,7 +54,7 @@ def reference_at(source: SourceFile, at: int) -> Reference | None:
     reference = Reference(name, row, call, node.end_byte) if name and call else _climb(source, node, name)
     if reference is None or source.is_marked("import", at):
         return None
-    if source.language.bare_calls and not reference.call and not reference.name.name[0].isupper():
+    if source.language.grammar.bare_calls and not reference.call and not reference.name.name[0].isupper():
         return reference._replace(call=Call(reference.name))
     return reference
 
@@ -87,7 +87,7 @@ def _unparsed_reference(source: SourceFile, around: Node, at: int) -> Reference 
     word = _WORD.match(source.data, at)
     if word is None:
         return None
-    name, call = _head(source.language.read_word(around, Name(decode(word[0]), at), source.data))
+    name, call = _head(source.language.grammar.read_word(around, Name(decode(word[0]), at), source.data))
     return name and Reference(name, source.data.count(b"\n", 0, at), call, word.end())
 
 
@@ -109,14 +109,14 @@ def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Refere
             name = head
             if call:
                 return Reference(name, row, call, parent.end_byte)
-        elif parent.type in source.language.rules or parent.named_child_count > 1:
+        elif parent.type in source.language.grammar.rules or parent.named_child_count > 1:
             break
         node = parent
     return name and Reference(name, row, None, leaf.end_byte)
 
 
 def _is_label(source: SourceFile, parent: Node, node: Node) -> bool:
-    labels, is_label = source.language.labels, source.language.is_label
+    labels, is_label = source.language.grammar.labels, source.language.grammar.is_label
     if is_label and is_label(node):
         return True
     if parent.type not in labels:

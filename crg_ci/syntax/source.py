@@ -94,14 +94,14 @@ class SourceFile:
         if node is None or depth > MAX_EXPRESSION_DEPTH:
             return None
         language = self.language
-        if rule := language.rules.get(node.type):
+        if rule := language.grammar.rules.get(node.type):
             return rule(node, lambda child: self.read(child, depth + 1))
-        if node.type not in language.names:
+        if node.type not in language.grammar.names:
             return None
         name = text(node)
-        if name in language.self_names:
+        if name in language.grammar.self_names:
             return This(node.start_byte)
-        return Super(node.start_byte) if name in language.super_names else Name(name, node.start_byte)
+        return Super(node.start_byte) if name in language.grammar.super_names else Name(name, node.start_byte)
 
     def nodes_around(self, at: int) -> list[Node]:
         """The nodes that hold an offset, outermost first."""
@@ -160,7 +160,7 @@ class SourceFile:
     def links(self) -> list[Link]:
         marked = self.captures.marked
         nodes = (*marked["import"], *marked["export"])
-        return [link for node in nodes for link in self.language.read_links(node, self.read)]
+        return [link for node in nodes for link in self.language.grammar.read_links(node, self.read)]
 
     def links_named(self, name: str) -> list[Link]:
         return self._links_by_name.get(name, [])
@@ -225,7 +225,7 @@ class SourceFile:
             kind = "method"
         elif kind in ("variable", "constant") and is_member:
             kind = "field"
-        return self.language.refine_kind(kind, text(declared.name), declared.node)
+        return self.language.grammar.refine_kind(kind, text(declared.name), declared.node)
 
     def _homes(self, name: str) -> dict[int, list[Declaration | Link]]:
         """What may bind a name, by scope."""
@@ -282,7 +282,7 @@ class SourceFile:
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=arity(parameters) if parameters else None,
-            labels=self.language.read_labels(parameters) if parameters else None,
+            labels=self.language.grammar.read_labels(parameters) if parameters else None,
         )
 
     def _taken(self, name: Node, values: Node | None) -> Expr:

@@ -93,7 +93,7 @@ def _groups(
         )
         moved = f"paths relative to {file.change.old_path}"
         yield _broken(Group("stale imports", moved, "", path, ()), file.stranded_imports, options)
-        for symbol in (*file.symbols, *file.withdrawn):
+        for symbol in (*file.symbols, *file.lost_exports):
             name = (symbol.previous or symbol.definition).qualified_name
             fate = "removed" if symbol.change == "removed" else f"renamed to {symbol.definition.name}"
             dangling = [site for site in symbol.callers if site.dangling and site[:2] not in stale]

@@ -12,11 +12,11 @@ from crg_ci.syntax.project import folder_of, stem_of
 from crg_ci.syntax.references import code_at
 
 
-def withdrawn(workspace: Workspace, file: FileGraph) -> list[Target]:
+def lost_exports(workspace: Workspace, file: FileGraph) -> list[Target]:
     change, language = file.change, language_for(file.change.path)
     if language is None or change.old is None or file.analysis != "graph":
         return []
-    if language.namespace == "file":
+    if not language.modules.namespace.is_shared:
         found = list(_dropped_links(workspace, file)) if change.edits else []
         gone = {
             symbol.previous or symbol.definition
@@ -36,12 +36,12 @@ def _namespace_left(workspace: Workspace, file: FileGraph) -> str | None:
     change = file.change
     if change.new is None:
         return None
-    if workspace.language(change.path).namespace == "folder":
+    if workspace.language(change.path).modules.namespace.goes_by_folder():
         has_moved = change.old_path and folder_of(change.old_path) != folder_of(change.path)
         return workspace.namespace(change.old_path) if change.old_path and has_moved else None
     before, after = workspace.parses.sides(change) if change.edits else (None, None)
     edited = before and before.around(edit.old for edit in change.edits)
-    # One that only loses its last part may still pass its names on, as a Scala package object can.
+    # A file that moves up from `a.b` to `a` may still declare `b` in its body, like a Scala package object.
     if (
         before
         and after
@@ -69,12 +69,12 @@ def _is_offered(workspace: Workspace, path: str, link: Link) -> bool:
     language = workspace.language(path)
     if link.name in ("", STAR) or link.whole:
         return False
-    if language.public != "definitions and imports":
+    if language.modules.public != "definitions and imports":
         return link.exported
     start = link.target
     while isinstance(start, Member):
         start = start.of
-    if start == link.target or stem_of(path) not in language.index_stems:
+    if start == link.target or stem_of(path) not in language.modules.index_stems:
         return False
     source = workspace.source_if_any(path)
     if isinstance(start, Qualifier) and source and source.bindings(start.module):
@@ -83,6 +83,6 @@ def _is_offered(workspace: Workspace, path: str, link: Link) -> bool:
 
 
 def _offers(source: SourceFile, name: str) -> bool:
-    if source.language.public == "exports":
+    if source.language.modules.public == "exports":
         return any(link.exported for link in source.links_named(name))
     return bool(source.bindings_in(FILE_SCOPE, name))

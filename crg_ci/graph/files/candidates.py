@@ -121,14 +121,14 @@ def import_leads(path: str) -> list[Lead]:
     """Towards the files that may import one."""
     language = language_for(path)
     stem, folder = module_word(path, ()), folder_of(path).rpartition("/")[2]
-    is_index = language is not None and stem in language.index_stems
-    goes_by_folder = is_index or (language is not None and language.namespace == "folder")
+    is_index = language is not None and stem in language.modules.index_stems
+    goes_by_folder = is_index or (language is not None and language.modules.namespace.goes_by_folder())
     leads = [Lead(search_word(folder if goes_by_folder and folder else stem), path)]
     if language and is_index:
         inside = partial(is_under, folder_of(path))
         leads += [
             Lead(word.encode(), path, pattern=p, accepts=inside)
-            for word, p in language.nameless_imports.items()
+            for word, p in language.modules.nameless_imports.items()
         ]
     return leads
 

@@ -11,7 +11,7 @@ from crg_ci.words import matches_around, search_word
 MAX_DECLARING_FILES = 12
 
 
-class Homes:
+class DeclaringFiles:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._matching: dict[tuple[int, bytes, str], list[str]] = {}
@@ -41,7 +41,7 @@ class Homes:
     def declaring(self, paths: Sequence[str], name: str, user: str) -> list[str]:
         """Those of the paths that look as if they declare a name; of many, the likeliest."""
         stems, changed = self._stems(name, user), self._workspace.changed
-        likely = self.matching(paths, name, self._workspace.language(user).declaration_pattern)
+        likely = self.matching(paths, name, self._workspace.language(user).modules.declaration_pattern)
         return sorted(
             likely,
             key=lambda path: (
@@ -64,4 +64,4 @@ class Homes:
         return self._matching[key]
 
     def _stems(self, name: str, user: str) -> list[str]:
-        return sorted({name, self._workspace.language(user).file_stem(name)})
+        return sorted({name, self._workspace.language(user).modules.file_stem(name)})

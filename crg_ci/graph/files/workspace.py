@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
-from functools import cached_property
 
 from crg_ci.graph.files.module import Module
 from crg_ci.repo.model import Blob, Change, Where
@@ -95,8 +94,12 @@ class Workspace:
         language = self.language(importer)
         key = (module, importer, language.name)
         if key not in self._modules:
-            files = language.locate(module, importer, self.project)
-            had = language.locate(module, importer, self.project_before) if self.gone and not files else None
+            files = language.modules.locate(module, importer, self.project)
+            had = (
+                language.modules.locate(module, importer, self.project_before)
+                if self.gone and not files
+                else None
+            )
             gone = tuple(had) if had and self.gone.issuperset(had) else ()
             if gone and files is None and self._is_supplied(module, language):
                 gone = ()
@@ -107,36 +110,27 @@ class Workspace:
     def _is_supplied(self, module: str, language: Language) -> bool:
         """Whether the language has such a module itself, or the change adds it as a dependency."""
         word = {search_word(module.partition(".")[0]).lower()}
-        return language.is_standard(module) or any(
+        return language.modules.is_standard(module) or any(
             file.new
             and words_in(file.new.data.lower(), word)
             and not (file.old and words_in(file.old.data.lower(), word))
             for file in self._files
-            if re.search(language.manifests, file.path)
+            if re.search(language.modules.manifests, file.path)
         )
 
     def namespace(self, path: str) -> str:
         """Stands for all the files that share top-level names with this one."""
         language = language_for(path)
-        if language is None or language.namespace == "file":
-            return path
-        if language.namespace == "package":
-            source = self.source_if_any(path) or self.source_before(path)
-            return source.package if source else ""
-        return f"{folder_of(path)}/" if language.namespace == "folder" else "/"
+        return language.modules.namespace.name(path, lambda: self._package(path)) if language else path
 
-    @cached_property
-    def changed_namespaces(self) -> set[str]:
-        """The packages of changed files, as they are and as they were."""
-        paths = [
-            path for path in self._old_blobs if (found := language_for(path)) and found.namespace == "package"
-        ]
-        return {
-            source.package
-            for path in paths
-            for source in (self.source_before(path), self.source_if_any(path))
-            if source
-        }
+    def _package(self, path: str) -> str:
+        source = self.source_if_any(path) or self.source_before(path)
+        return source.package if source else ""
+
+    @property
+    def old_paths(self) -> Iterable[str]:
+        """Of the changed files; a new file's is the one that it has now."""
+        return self._old_blobs
 
     def source_before(self, path: str) -> SourceFile | None:
         """Of a changed file, by its old path."""

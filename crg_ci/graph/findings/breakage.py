@@ -33,7 +33,7 @@ def _breakage_in(file: FileGraph) -> Iterator[Finding]:
         yield from _dangling(
             symbol, renamed if symbol.change == "renamed" else f"was removed from {symbol.path}"
         )
-    for symbol in file.withdrawn:
+    for symbol in file.lost_exports:
         yield from _dangling(symbol, f"{symbol.path} no longer offers there")
 
 

@@ -8,10 +8,10 @@ from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import Site
 from crg_ci.graph.references.sites import reference_to, site_of
 from crg_ci.graph.resolve.resolver import Resolver
-from crg_ci.graph.resolve.values import Module, is_defined
+from crg_ci.graph.resolve.values import Module
 from crg_ci.repo.model import FileChange
-from crg_ci.syntax.model import Imported, Link, Member
-from crg_ci.syntax.project import folder_of, stem_of
+from crg_ci.syntax.model import Link, Member
+from crg_ci.syntax.project import folder_of
 from crg_ci.words import search_word
 
 
@@ -28,7 +28,7 @@ def stranded_imports(workspace: Workspace, file: FileChange) -> list[Site]:
         origin = link.origin
         if source and origin and origin.module.startswith(".") and not link.optional:
             now = workspace.locate(origin.module, file.path)
-            was = source.language.locate(origin.module, file.old_path or "", workspace.project_before)
+            was = source.language.modules.locate(origin.module, file.old_path or "", workspace.project_before)
             if (
                 was
                 and now
@@ -42,7 +42,7 @@ def stranded_imports(workspace: Workspace, file: FileChange) -> list[Site]:
 
 def _is_a_folder(workspace: Workspace, module: Module) -> bool:
     """A package needs no file of its own where a language can import from a bare folder."""
-    is_possible = workspace.language(module.importer).submodule(module.name, "") is not None
+    is_possible = workspace.language(module.importer).modules.namespace.submodule(module.name, "") is not None
     return is_possible and any(
         map(workspace.project.has_folder, workspace.project.named(module.name.rpartition(".")[2]))
     )
@@ -64,8 +64,8 @@ def _gone_file(resolver: Resolver, path: str, link: Link, words: set[bytes]) -> 
     if link.origin is None:
         return None
     workspace = resolver.workspace
-    if workspace.language(path).namespace == "package" and link.name:
-        return _gone_from_package(resolver, path, link)
+    if link.name and (declarer := resolver.namespaces.of(path).deleted_declarer(path, link)):
+        return declarer
     module = workspace.locate(link.origin.module, path)
     names_a_gone_file = isinstance(link.target, Member) and search_word(link.target.name) in words
     if module and not module.gone and names_a_gone_file:
@@ -76,25 +76,11 @@ def _gone_file(resolver: Resolver, path: str, link: Link, words: set[bytes]) -> 
         return None
     # A package that loses its index file may still be imported as a folder.
     language = workspace.language(path)
-    is_index = module_word(module.gone[0], language.index_stems) != module_word(module.gone[0], ())
+    is_index = module_word(module.gone[0], language.modules.index_stems) != module_word(module.gone[0], ())
     if (
         is_index
-        and language.submodule(module.name, "")
+        and language.modules.namespace.submodule(module.name, "")
         and workspace.project.has_folder(folder_of(module.gone[0]))
     ):
         return None
     return module.gone[0]
-
-
-def _gone_from_package(resolver: Resolver, path: str, link: Link) -> str | None:
-    """The file that declared an imported name, if it is gone and its package no longer has the name."""
-    target, workspace = link.target, resolver.workspace
-    while isinstance(target, Member) and isinstance(target.of, Member):
-        target = target.of
-    if not isinstance(target, Member) or not isinstance(target.of, Imported):
-        return None
-    for gone in sorted(gone for gone in workspace.gone if stem_of(gone) == target.name):
-        source = workspace.source_before(gone)
-        if source and source.package == target.of.module and not is_defined(resolver.targets(path, target)):
-            return gone
-    return None

@@ -21,7 +21,7 @@ def needs_tests(symbol: ChangedSymbol, resolver: Resolver) -> bool:
         return False
     source = resolver.workspace.source(symbol.path)
     spelled = Target(symbol.path, definition).spelled
-    return not source.language.is_implicit(spelled) and not source.is_marked("test", definition.at)
+    return not source.language.scoping.is_implicit(spelled) and not source.is_marked("test", definition.at)
 
 
 def indirect_tests(

@@ -8,7 +8,7 @@ from itertools import islice
 
 from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, is_under, module_word
 from crg_ci.graph.model import Site, Target
-from crg_ci.graph.references.match import Judge, Verdict
+from crg_ci.graph.references.match import Match, Matcher
 from crg_ci.graph.references.sites import reference_to, site_of
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.syntax import SourceFile
@@ -36,7 +36,7 @@ class CallerSearch:
         self._workspace = resolver.workspace
         self._candidates = candidates
         self._targets = targets
-        self._judge = Judge(resolver, targets)
+        self._matcher = Matcher(resolver, targets)
         self._sites: dict[Target, dict[tuple[str, int], Site]] = defaultdict(dict)
         self._looked_at: dict[str, set[bytes]] = defaultdict(set)
         self._leads: list[Lead] = []
@@ -47,7 +47,11 @@ class CallerSearch:
             for target in targets
             if target.definition.kind == "constructor"
             for language in [self._workspace.language(target.path)]
-            for name in (target.definition.name, *language.super_names, *language.constructor_words)
+            for name in (
+                target.definition.name,
+                *language.grammar.super_names,
+                *language.grammar.constructor_words,
+            )
         }
         self._heirs = 0
 
@@ -75,7 +79,7 @@ class CallerSearch:
         """Only tests use a file that is named as one. A folder such as `spec` may hold product code too."""
         return [
             lead._replace(accepts=is_test_path)
-            if self._only_tests or re.search(self._workspace.language(lead.path).test_paths, lead.path)
+            if self._only_tests or re.search(self._workspace.language(lead.path).tests.paths, lead.path)
             else lead
             for lead in leads
         ]
@@ -87,16 +91,25 @@ class CallerSearch:
 
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
-        only_the_runner_calls = is_test_path(target.path) and re.match(language.test_names, target.spelled)
-        stays_home = not definition.member and (definition.local or language.is_implicit(target.spelled))
+        only_the_runner_calls = is_test_path(target.path) and re.match(language.tests.names, target.spelled)
+        stays_home = not definition.member and (
+            definition.local or language.scoping.is_implicit(target.spelled)
+        )
         is_private = only_the_runner_calls or stays_home
-        hints = [*definition.qualified_name.split(".")[:-1], module_word(target.path, language.index_stems)]
-        needs_receiver = definition.member and definition.kind not in ("constructor", "fixture")
+        hints = [
+            *definition.qualified_name.split(".")[:-1],
+            module_word(target.path, language.modules.index_stems),
+        ]
+        needs_receiver = (
+            definition.member
+            and definition.kind != "constructor"
+            and not language.tests.injection.supplies(definition.kind)
+        )
         return Lead(
             search_word(target.spelled),
             target.path,
-            "file" if is_private else language.reach(definition, target.path),
-            language.member_pattern if needs_receiver else "NAME",
+            "file" if is_private else language.modules.reach(definition, target.path),
+            language.types.member_pattern if needs_receiver else "NAME",
             frozenset(map(search_word, hints)),
         )
 
@@ -109,22 +122,22 @@ class CallerSearch:
         if len(found) > MAX_REFERENCES_A_FILE:
             self._candidates.crowded.add(path)
         for reference in found[:MAX_REFERENCES_A_FILE]:
-            for verdict in self._judge.reference(path, reference):
-                if verdict.dangling or reference.name not in exported:
-                    self._record(path, source, reference, verdict)
+            for match in self._matcher.reference(path, reference):
+                if match.dangling or reference.name not in exported:
+                    self._record(path, source, reference, match)
 
     def _follow_links(self, path: str, source: SourceFile) -> set[bytes]:
         """Notes imports and exports of the targets, and returns the words for their names in this file."""
         words = set()
         for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
-            for verdict in self._judge.link(path, link):
-                if verdict.dangling and not link.optional:
-                    self._record(path, source, reference_to(source, link), verdict)
+            for match in self._matcher.link(path, link):
+                if match.dangling and not link.optional:
+                    self._record(path, source, reference_to(source, link), match)
                 words.add(search_word(link.name))
-                self._add_alias(path, source, link, verdict.target)
-        for heir, target in self._judge.heirs(path, source):
+                self._add_alias(path, source, link, match.target)
+        for heir, target in self._matcher.heirs(path, source):
             words.add(search_word(heir))
-            if self._judge.add_name(heir, target) and self._heirs < _MAX_HEIRS:
+            if self._matcher.add_name(heir, target) and self._heirs < _MAX_HEIRS:
                 self._heirs += 1
                 self._leads.append(Lead(search_word(heir), path))
         return words
@@ -136,23 +149,23 @@ class CallerSearch:
             return True
         named = link.target.name if isinstance(link.target, Name | Member) else DEFAULT_EXPORT
         if named != DEFAULT_EXPORT:
-            return self._judge.knows(named) and (named != link.name or self._judge.was_removed(named))
+            return self._matcher.knows(named) and (named != link.name or self._matcher.was_removed(named))
         origin = link.origin if self._default_exporters else None
         module = origin and self._workspace.locate(origin.module, path)
         return bool(module and self._default_exporters.intersection(module.files + module.gone))
 
     def _add_alias(self, path: str, source: SourceFile, link: Link, target: Target) -> None:
-        index_stems = source.language.index_stems
+        index_stems = source.language.modules.index_stems
         if link.name == DEFAULT_EXPORT:
             if path not in self._default_exporters:
                 self._default_exporters.add(path)
                 self._leads += import_leads(path)
-        elif self._judge.add_name(link.name, target):
+        elif self._matcher.add_name(link.name, target):
             lead = Lead(search_word(link.name), path)
             is_index = stem_of(path) in index_stems
             if (
                 link.exported
-                or target.definition.kind == "fixture"
+                or source.language.tests.injection.supplies(target.definition.kind)
                 or (is_index and not _is_used(source, link.name))
             ):
                 self._leads.append(lead)
@@ -160,16 +173,14 @@ class CallerSearch:
                 # An alias that an index file makes for its own use is not meant for those outside its folder.
                 self._leads.append(lead._replace(accepts=partial(is_under, folder_of(path))))
 
-    def _record(self, path: str, source: SourceFile, reference: Reference, verdict: Verdict) -> None:
-        site = site_of(path, source, reference)._replace(
-            confidence=verdict.confidence, dangling=verdict.dangling
-        )
-        known = self._sites[verdict.target].get((path, site.row))
+    def _record(self, path: str, source: SourceFile, reference: Reference, match: Match) -> None:
+        site = site_of(path, source, reference)._replace(confidence=match.confidence, dangling=match.dangling)
+        known = self._sites[match.target].get((path, site.row))
         if known is None or (site.confidence == "resolved", site.call) > (
             known.confidence == "resolved",
             known.call,
         ):
-            self._sites[verdict.target][path, site.row] = site
+            self._sites[match.target][path, site.row] = site
 
 
 def _is_used(source: SourceFile, name: str) -> bool:

@@ -27,7 +27,7 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
         # A macro is in scope by the order of the text, which no import shows.
         return True
     if not definition.member:
-        may_be_passed_around = language.loose_functions and reference.call and not target.removed
+        may_be_passed_around = language.scoping.loose_functions and reference.call and not target.removed
         return not definition.local and (
             UNLOCATED in values or bool(may_be_passed_around and (UNKNOWN in values or is_missing(values)))
         )
@@ -45,7 +45,7 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
     if target.removed:
         return False
     if not is_defined(values) and (
-        _extends_many_types(resolver, target) or (language.loose_receivers and not has_receiver)
+        _extends_many_types(resolver, target) or (language.scoping.loose_receivers and not has_receiver)
     ):
         return True
     return not _is_through_super(reference) and _may_dispatch_to(resolver, values, target)
@@ -59,10 +59,10 @@ def _is_through_super(reference: Reference) -> bool:
 def _extends_many_types(resolver: Resolver, target: Target) -> bool:
     """Whether it is added to a library's type, or to whatever takes on a trait from another file."""
     language = resolver.workspace.language(target.path)
-    if not language.open_types or language.structural:
+    if not language.types.open_types or language.types.structural:
         return False
-    if language.namespace == "package":
-        # Here a type names its interfaces itself, so only an extension can reach a library's.
+    if language.types.names_its_interfaces:
+        # Only an extension can reach a library's.
         is_extension = resolver.workspace.source(target.path).binding_at(target.definition.at).owner
         return bool(is_extension) and not owners_of(resolver, target)
     return all(owner.binding.kind in ABSTRACT_KINDS for owner in owners_of(resolver, target))
@@ -75,7 +75,7 @@ def _may_dispatch_to(resolver: Resolver, values: Values, target: Target) -> bool
     if FOREIGN in values:
         declared = []
     declared += [owner for value in values if isinstance(value, Found) for owner in members.owners(value)]
-    if resolver.workspace.language(target.path).structural and any(
+    if resolver.workspace.language(target.path).types.structural and any(
         owner.binding.kind in ("interface", "shape") for owner in declared
     ):
         return True

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from crg_ci.graph.model import Target
 from crg_ci.graph.references.guesses import may_mean, owners_of
-from crg_ci.graph.references.removal_doubts import may_linger
+from crg_ci.graph.references.removal_doubts import may_still_be_defined
+from crg_ci.graph.resolve.injection import suppliers
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import (
     Found,
@@ -25,13 +26,13 @@ from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Referenc
 _MAX_NAMESAKES = 10
 
 
-class Verdict(NamedTuple):
+class Match(NamedTuple):
     target: Target
     confidence: Confidence
     dangling: bool = False
 
 
-class Judge:
+class Matcher:
     def __init__(self, resolver: Resolver, targets: Collection[Target]) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
@@ -41,7 +42,7 @@ class Judge:
         self._live: dict[tuple[str, int], Target] = {}
         self._removed: dict[tuple[str, str], Target] = {}
         self._removed_names = {target.definition.name for target in targets if target.removed}
-        self._lingering: dict[Target, bool] = {}
+        self._doubted: dict[Target, bool] = {}
         self._constructors: dict[object, list[Target]] = defaultdict(list)
         for target in targets:
             definition = target.definition
@@ -71,39 +72,39 @@ class Judge:
         self._names.add(name)
         return is_new
 
-    def link(self, path: str, link: Link) -> list[Verdict]:
+    def link(self, path: str, link: Link) -> list[Match]:
         values = self._called(self._resolver.meanings(path, link.target))
         return [*self._by_definition(values, Call(link.target)), *self._by_absence(values)]
 
     def heirs(self, path: str, source: SourceFile) -> Iterator[tuple[str, Target]]:
         """The file's classes that inherit one of the constructors sought."""
         for type_ in (
-            source.derived_types() if self._constructors and source.language.constructor_name else ()
+            source.derived_types() if self._constructors and source.language.types.constructor_name else ()
         ):
             yield from (
                 (type_.name, found.target) for found in self._by_construction(Found(path, type_), Call(None))
             )
 
-    def reference(self, path: str, reference: Reference) -> list[Verdict]:
+    def reference(self, path: str, reference: Reference) -> list[Match]:
         if reference.name.name not in self._names:
             return []
         if reference.parameter:
             parameter = self._workspace.source(path).binding_at(reference.name.at)
-            return list(self._by_definition(tuple(self._resolver.names.fixtures(path, parameter)), None))
+            return list(self._by_definition(tuple(suppliers(self._resolver, path, parameter)), None))
         values = self._resolver.meanings(path, reference.name, reference.call)
         if reference.call:
             values = self._called(values)
-        verdicts = [*self._by_definition(values, reference.call), *self._by_absence(values)]
+        matches = [*self._by_definition(values, reference.call), *self._by_absence(values)]
         # A variable that holds a definition under another name is its own user, and is listed once.
-        verdicts = [verdict for verdict in verdicts if self._goes_by(verdict.target, reference.name.name)]
-        decided = {verdict.target for verdict in verdicts}
+        matches = [match for match in matches if self._goes_by(match.target, reference.name.name)]
+        decided = {match.target for match in matches}
         namesakes = self._namesakes.get(reference.name.name, [])
         if len(namesakes) > _MAX_NAMESAKES:
             namesakes = self._in_file(path, reference.name.name)
         guesses = [
             t for t in namesakes if t not in decided and may_mean(self._resolver, path, reference, values, t)
         ]
-        return verdicts + [Verdict(target, "possible") for target in guesses]
+        return matches + [Match(target, "possible") for target in guesses]
 
     def _goes_by(self, target: Target, name: str) -> bool:
         return name in (target.definition.name, target.spelled) or (name, target) in self._aliases
@@ -121,15 +122,15 @@ class Judge:
             for value in values
         )
 
-    def _by_definition(self, values: Values, call: Call | None) -> Iterator[Verdict]:
+    def _by_definition(self, values: Values, call: Call | None) -> Iterator[Match]:
         for value in values:
             if isinstance(value, Found):
                 if value.key in self._live:
-                    yield Verdict(self._live[value.key], "resolved" if value.sure else "possible")
+                    yield Match(self._live[value.key], "resolved" if value.sure else "possible")
                 if call and self._constructors and value.binding.kind in TYPE_KINDS:
                     yield from self._by_construction(value, call)
 
-    def _by_construction(self, type_: Found, call: Call) -> Iterator[Verdict]:
+    def _by_construction(self, type_: Found, call: Call) -> Iterator[Match]:
         members = self._resolver.members
         for target in self._constructors.get(members.identity(members.constructed(type_)), ()):
             source = self._workspace.source(target.path)
@@ -137,14 +138,14 @@ class Judge:
             home = Found(target.path, source.opener(source.scope(own.scope)))
             for chosen in members.constructors(home, call):
                 if isinstance(chosen, Found) and chosen.binding.at == own.at:
-                    yield Verdict(target, "resolved" if type_.sure and chosen.sure else "possible")
+                    yield Match(target, "resolved" if type_.sure and chosen.sure else "possible")
 
-    def _by_absence(self, values: Values) -> Iterator[Verdict]:
+    def _by_absence(self, values: Values) -> Iterator[Match]:
         if is_defined(values):
             return
         for value in values:
             if isinstance(value, Missing) and (target := self._removed.get(value[:2])):
-                if target not in self._lingering:
-                    self._lingering[target] = may_linger(self._resolver, target, value)
-                dangling = is_missing(values) and not self._lingering[target]
-                yield Verdict(target, "resolved" if dangling else "possible", dangling)
+                if target not in self._doubted:
+                    self._doubted[target] = may_still_be_defined(self._resolver, target, value)
+                dangling = is_missing(values) and not self._doubted[target]
+                yield Match(target, "resolved" if dangling else "possible", dangling)

@@ -7,17 +7,17 @@ from crg_ci.syntax import SourceFile
 from crg_ci.syntax.comments import comment_at
 from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.model import ABSTRACT_KINDS, DEFAULT_EXPORT, FILE_SCOPE
-from crg_ci.syntax.project import folder_of
+from crg_ci.syntax.namespaces import WholeRepository
 from crg_ci.syntax.references import is_garbled, reference_at
 from crg_ci.words import offsets_matching, search_word
 
 
-def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
-    workspace, homes = resolver.workspace, resolver.homes
+def may_still_be_defined(resolver: Resolver, target: Target, missing: Missing) -> bool:
+    workspace, homes = resolver.workspace, resolver.declaring_files
     name, language = target.definition.name, workspace.language(target.path)
     files = homes.anywhere(name, target.path)
-    unseen = language.unseen_member_pattern if missing.owner else language.unseen_pattern
-    if (language.is_implicit(name) and name != DEFAULT_EXPORT) or any(
+    unseen = language.types.unseen_member_pattern if missing.owner else language.scoping.unseen_pattern
+    if (language.scoping.is_implicit(name) and name != DEFAULT_EXPORT) or any(
         _may_define(resolver, path, name, unseen) for path in homes.matching(files, name, unseen)
     ):
         return True
@@ -27,7 +27,7 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
         return True
     for path in (target.path, *homes.declaring(files, name, target.path)):
         if source := workspace.source_if_any(path):
-            if (path == target.path or language.namespace != "file") and is_garbled(source, name):
+            if (path == target.path or language.modules.namespace.is_shared) and is_garbled(source, name):
                 return True
             if (
                 _shares_globals(source)
@@ -45,7 +45,7 @@ def may_linger(resolver: Resolver, target: Target, missing: Missing) -> bool:
 def _may_define(resolver: Resolver, path: str, name: str, pattern: str) -> bool:
     """Where imports tell whose a name is, text in a comment or on another type doesn't count."""
     source = resolver.workspace.source_if_any(path)
-    if source is None or source.language.namespace != "file":
+    if source is None or source.language.modules.namespace.is_shared:
         return True
     for at in offsets_matching(source.data, pattern, search_word(name)):
         if comment_at(source, at) is None and at not in source.captures.declarations:
@@ -56,14 +56,14 @@ def _may_define(resolver: Resolver, path: str, name: str, pattern: str) -> bool:
 
 
 def _shares_globals(source: SourceFile) -> bool:
-    """As a browser's scripts do."""
-    return source.language.loose_functions and not source.links
+    """Whether the file is a plain script, whose top-level names every other script on a page can see."""
+    return source.language.scoping.loose_functions and not source.links
 
 
 def _may_stand_in(resolver: Resolver, member: Found, type_: Found) -> bool:
     """Whether it is a subtype's, or a trait's that any file may give the type."""
     members, language = resolver.members, resolver.workspace.language(type_.path)
-    takes_traits = language.open_types and not language.structural
+    takes_traits = language.types.open_types and not language.types.structural
     return any(
         (takes_traits and owner.binding.kind in ABSTRACT_KINDS)
         or members.identity(type_) in members.ancestors(owner)
@@ -75,12 +75,12 @@ def _takes_on_a_library(resolver: Resolver, target: Target) -> bool:
     """Whether the change starts to include a file from outside, which may define any name."""
     workspace, suffixes = resolver.workspace, family_suffixes(target.path)
     language = workspace.language(target.path)
-    if language.namespace != "repository":
+    if not isinstance(language.modules.namespace, WholeRepository):
         return False
     paths = sorted(path for path in workspace.changed if path.endswith(suffixes))
     had = {module for path in paths for module in _included(workspace.source_before(path))}
     return any(
-        not language.is_standard(module) and workspace.locate(module, path) is None
+        not language.modules.is_standard(module) and workspace.locate(module, path) is None
         for path in paths
         for module in _included(workspace.source_if_any(path)) - had
     )
@@ -91,10 +91,9 @@ def _included(source: SourceFile | None) -> set[str]:
 
 
 def _may_be_in_a_skipped_file(resolver: Resolver, target: Target) -> bool:
-    """As when the same change starts to generate it."""
-    namespace = resolver.workspace.language(target.path).namespace
-    return namespace != "file" and any(
-        family_suffixes(path) == family_suffixes(target.path)
-        and (namespace != "folder" or folder_of(path) == folder_of(target.path))
+    """Whether a changed file that wasn't read, such as a newly generated one, may define it."""
+    namespace = resolver.workspace.language(target.path).modules.namespace
+    return any(
+        family_suffixes(path) == family_suffixes(target.path) and namespace.may_join(path, target.path)
         for path in resolver.workspace.skipped
     )

@@ -1,9 +1,7 @@
 """Looks up `receiver.name`: in a module, or in a type and the types that it inherits from."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from crg_ci.graph.resolve.lookup import Lookup, follow
+from crg_ci.graph.resolve.namespaces import Namespaces
 from crg_ci.graph.resolve.overloads import choose_overloads
 from crg_ci.graph.resolve.values import (
     FOREIGN,
@@ -37,23 +35,22 @@ from crg_ci.syntax.model import (
     This,
 )
 
-if TYPE_CHECKING:
-    from crg_ci.graph.resolve.resolver import Resolver
-
 _MAX_ANCESTORS = 40
 
 
 class Members:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self._workspace = resolver.workspace
+    def __init__(self, lookup: Lookup, namespaces: Namespaces) -> None:
+        self._namespaces = namespaces
+        self._lookup = lookup
+        self._workspace = lookup.workspace
         self._identities: dict[tuple[str, int], object] = {}
 
     def of(self, receiver: Value, name: str, user: str) -> Values:
-        once = self._resolver.once
+        once = self._lookup.once
         if isinstance(receiver, Module):
             return once(
-                ("in module", *receiver[:2], name), lambda: self._resolver.modules.offered(receiver, name)
+                ("in module", *receiver[:2], name),
+                lambda: self._namespaces.of(receiver.importer).offered(receiver, name),
             )
         if isinstance(receiver, Found):
             return once(("member", receiver.key, name), lambda: self._of_type(receiver, name, user))
@@ -82,22 +79,22 @@ class Members:
     def owners(self, member: Found) -> list[Found]:
         def find() -> Values:
             if member.binding.owner:
-                return self._resolver.values(member.path, member.binding.owner)
+                return self._lookup.values(member.path, member.binding.owner)
             home = self._workspace.source(member.path).scope(member.binding.scope)
             return self._types_of(member.path, home) if home.kind in MEMBER_HOLDERS else ()
 
         return [
-            owner for owner in self._resolver.once(("owners", member.key), find) if isinstance(owner, Found)
+            owner for owner in self._lookup.once(("owners", member.key), find) if isinstance(owner, Found)
         ]
 
     def identity(self, type_: Found) -> object:
         """Equal for all the parts of a type that is written in several."""
-        if not self._workspace.language(type_.path).open_types or type_.binding.kind not in TYPE_KINDS:
+        if not self._workspace.language(type_.path).types.open_types or type_.binding.kind not in TYPE_KINDS:
             return type_.key
         if type_.key not in self._identities:
             definition = definition_at(self._workspace.source(type_.path), type_.binding.at)
             named = (self._workspace.namespace(type_.path), definition.qualified_name)
-            reach = self._workspace.language(type_.path).reach(definition, type_.path)
+            reach = self._workspace.language(type_.path).modules.reach(definition, type_.path)
             self._identities[type_.key] = type_.key if definition.local or reach == "file" else named
         return self._identities[type_.key]
 
@@ -108,11 +105,11 @@ class Members:
 
         def find() -> Values:
             source = self._workspace.source(path)
-            plain = source.language.plain_bases
+            plain = source.language.types.plain_bases
             written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
-            return merge(self._resolver.values(path, base) for base in written if _name(base) not in plain)
+            return merge(self._lookup.values(path, base) for base in written if _name(base) not in plain)
 
-        return self._resolver.once(("bases", type_.key), find)
+        return self._lookup.once(("bases", type_.key), find)
 
     def ancestors(self, type_: Found) -> set[object]:
         return set(map(self.identity, self.lineage(type_)))
@@ -127,7 +124,7 @@ class Members:
 
     def constructed(self, type_: Found) -> Found:
         """The type whose constructor makes this one: itself, or the nearest base that has one."""
-        name = self._workspace.language(type_.path).constructor_name
+        name = self._workspace.language(type_.path).types.constructor_name
         constructors = self.of(type_, name, type_.path) if name else ()
         owners = [owner for found in constructors if isinstance(found, Found) for owner in self.owners(found)]
         return owners[0] if owners else type_
@@ -138,11 +135,11 @@ class Members:
         binding, language = type_.binding, source.language
         if binding.inner is None:
             return ()
-        wants_factory = bool(language.factory_name) and call.new is False
+        construction = language.types.construction
         own = [
             b
             for b in source.constructors(binding.inner)
-            if (b.name == language.factory_name) == wants_factory
+            if construction.is_factory(b) == construction.wants_factory(call)
         ]
         headers = [
             b
@@ -168,9 +165,7 @@ class Members:
         return self._owner_types(path, opener) if opener.owner else ()
 
     def _owner_types(self, path: str, member: Binding) -> Values:
-        return self._resolver.once(
-            ("owner", path, member.at), lambda: self._resolver.values(path, member.owner)
-        )
+        return self._lookup.once(("owner", path, member.at), lambda: self._lookup.values(path, member.owner))
 
     def _of_type(self, type_: Found, name: str, user: str) -> Values:
         source = self._workspace.source(type_.path)
@@ -179,8 +174,8 @@ class Members:
         own = source.bindings_in(binding.inner, name) if holds_members and binding.inner else []
         # A constructor may have its type's name, but that name means the type.
         own = [b for b in own if b.kind != "constructor" or name != binding.name]
-        found = list(self._resolver.names.follow(type_.path, own))
-        if not found or source.language.overloads:
+        found = list(follow(self._lookup, type_.path, own))
+        if not found or source.language.scoping.overloads:
             found += [member for member in self._added_members(type_, name, user) if member not in found]
         if found:
             # An assignment adds nothing to what a declaration says.
@@ -202,21 +197,20 @@ class Members:
 
     def _takes_any_member(self, type_: Found) -> bool:
         source = self._workspace.source(type_.path)
-        catch_all = source.language.catch_all
+        catch_all = source.language.types.catch_all
         if catch_all and type_.binding.inner and source.bindings_in(type_.binding.inner, catch_all):
             return True
         return type_.binding.kind not in (*TYPE_KINDS, "object") or source.has_errors
 
     def _added_members(self, type_: Found, name: str, user: str) -> list[Found]:
         """Members written outside the type's body, or in another part of it."""
-        workspace, homes = self._workspace, self._resolver.homes
+        workspace, files = self._workspace, self._lookup.declaring_files
         language, paths = workspace.language(type_.path), [type_.path]
-        if not language.open_types and not workspace.source(type_.path).extended_names:
+        if not language.types.open_types and not workspace.source(type_.path).extended_names:
             return []
-        if language.open_types and type_.binding.name:
-            is_local = language.namespace == "folder"
-            nearby = workspace.siblings(type_.path) if is_local else [user, *homes.anywhere(name, type_.path)]
-            paths += homes.declaring(homes.matching(nearby, type_.binding.name), name, type_.path)
+        if language.types.open_types and type_.binding.name:
+            nearby = self._namespaces.of(type_.path).extending_files(type_.path, name, user)
+            paths += files.declaring(files.matching(nearby, type_.binding.name), name, type_.path)
         wanted = self.identity(type_)
         found = [
             Found(path, binding)

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 
-from crg_ci.graph.files.declaring_files import Homes
+from crg_ci.graph.files.declaring_files import DeclaringFiles
 from crg_ci.graph.files.workspace import Workspace
-from crg_ci.graph.resolve import calls, qualifiers
+from crg_ci.graph.resolve import calls, injection
 from crg_ci.graph.resolve.members import Members
-from crg_ci.graph.resolve.modules import Modules
-from crg_ci.graph.resolve.scopes import Names
+from crg_ci.graph.resolve.namespaces import Namespaces
+from crg_ci.graph.resolve.namespaces.common import in_scope
+from crg_ci.graph.resolve.scopes import Scopes
 from crg_ci.graph.resolve.values import (
     FOREIGN,
     UNKNOWN,
     Found,
     Many,
     Missing,
+    Module,
     Value,
     Values,
+    is_defined,
     merge,
 )
 from crg_ci.syntax import model as syntax
@@ -26,26 +29,27 @@ _MAX_DEPTH = 90
 
 
 class Resolver:
+    """Implements `Lookup`."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.homes = Homes(workspace)
-        self.modules = Modules(self)
-        self.names = Names(self)
-        self.members = Members(self)
+        self.declaring_files = DeclaringFiles(workspace)
+        self.namespaces = Namespaces(self)
+        self.members = Members(self, self.namespaces)
+        self.scopes = Scopes(self, self.members, self.namespaces)
         self._known: dict[tuple[object, ...], Values] = {}
         self._declared: dict[tuple[str, int], Found] = {}
         self._depth = 0
 
     def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
-        """What a name refers to: a variable is itself here, and its value in `values`."""
         if isinstance(expression, Name):
-            return self.names.look_up(path, expression, call)
+            return self.scopes.look_up(path, expression, call)
         if isinstance(expression, Member):
             receivers = self.values(path, expression.of)
             found = merge(self.members.of(receiver, expression.name, path) for receiver in receivers)
-            if found == (FOREIGN,) and qualifiers.is_taken_for_a_package(self, expression.of, receivers):
+            if found == (FOREIGN,) and self._may_be_no_module(expression.of, receivers):
                 return (UNKNOWN,)
-            return self.names.applicable(path, found, call)
+            return self.scopes.applicable(path, found, call)
         return self.values(path, expression)
 
     def meanings(self, path: str, expression: Expr, call: Call | None = None) -> Values:
@@ -66,13 +70,15 @@ class Resolver:
             return (target,)
         return self.once(("value", target.key), lambda: self._variable(target))
 
+    def member(self, receiver: Value, name: str, user: str) -> Values:
+        return self.members.of(receiver, name, user)
+
     def declared_at(self, path: str, at: int) -> Found:
         if (path, at) not in self._declared:
             self._declared[path, at] = Found(path, self.workspace.source(path).binding_at(at))
         return self._declared[path, at]
 
     def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
-        """Remembers an answer. A question that leads back to itself, or too far, has none."""
         if key not in self._known:
             self._known[key] = (UNKNOWN,)
             self._known[key] = self._deeper(compute)
@@ -91,7 +97,7 @@ class Resolver:
             case Name() | Member():
                 return self._values_of(path, expression, self.targets(path, expression, call), call)
             case Call():
-                return calls.result_of(self, path, expression)
+                return calls.result_of(self, self.members, path, expression)
             case syntax.Generic():
                 return self._generic(path, expression)
             case syntax.Element():
@@ -111,14 +117,22 @@ class Resolver:
         return (UNKNOWN,)
 
     def _qualifier(self, path: str, qualifier: syntax.Qualifier) -> Values:
-        module = qualifiers.as_module(self, path, qualifier)
-        return module or self._values_of(
-            path, qualifier.named, qualifiers.in_scope(self, path, qualifier.named), None
+        """The left side of `a.b.C` or `a::b` names a module only where nothing in scope has that name."""
+        targets = in_scope(self, path, qualifier.named)
+        module = () if is_defined(targets) else self.namespaces.of(path).as_module(path, qualifier, targets)
+        return module or self._values_of(path, qualifier.named, targets, None)
+
+    def _may_be_no_module(self, receiver: Expr, values: Values) -> bool:
+        """What was taken for a package may be a value that a library's base class or a lambda supplies."""
+        module = values[0] if isinstance(receiver, syntax.Qualifier) and values else None
+        return (
+            isinstance(module, Module)
+            and self.namespaces.of(module.importer).may_mistake_a_value_for_a_module()
         )
 
     def _values_of(self, path: str, name: Expr, targets: Values, call: Call | None) -> Values:
         spelled = name.name if isinstance(name, Name | Member) else ""
-        if FOREIGN in targets and spelled in self.workspace.language(path).vague_types:
+        if FOREIGN in targets and spelled in self.workspace.language(path).types.vague_types:
             return (UNKNOWN,)
         # A field of a library's `Lazy<Ours>` may well be ours.
         is_field = FOREIGN in targets and not call
@@ -149,18 +163,18 @@ class Resolver:
             if isinstance(binding.value, syntax.Builtin) and binding.value.null:
                 values = (UNKNOWN,)
         elif values == (UNKNOWN,) and binding.kind == "parameter":
-            fixtures = self.names.fixtures(path, binding)
-            values = merge(self._fixture_value(fixture) for fixture in fixtures) or values
+            suppliers = injection.suppliers(self, path, binding)
+            values = merge(self._supplied(supplier) for supplier in suppliers) or values
         return (variable, *values) if self.members.is_extended(variable) else values
 
-    def _fixture_value(self, fixture: Found) -> Values:
-        returned = calls.returned(self, fixture)
+    def _supplied(self, supplier: Found) -> Values:
+        returned = calls.returned(self, supplier)
         return merge((value, *value.elements) if isinstance(value, Many) else (value,) for value in returned)
 
     def _generic(self, path: str, generic: syntax.Generic) -> Values:
         base, arguments = generic
         name = base.name if isinstance(base, Name | Member) else ""
-        if name in self.workspace.language(path).transparent_types:
+        if name in self.workspace.language(path).types.transparent_types:
             chosen = arguments if name == "Union" else arguments[:1]
             return merge(self.values(path, argument) for argument in chosen) or (UNKNOWN,)
         results: list[Values] = []

@@ -1,13 +1,12 @@
 """Looks up a bare name through the scopes around it."""
 
-from __future__ import annotations
-
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
+from crg_ci.graph.resolve.lookup import Lookup, follow
+from crg_ci.graph.resolve.members import Members
+from crg_ci.graph.resolve.namespaces import Namespaces
 from crg_ci.graph.resolve.overloads import choose_overloads, has_labels, takes
 from crg_ci.graph.resolve.values import (
     FOREIGN,
@@ -19,30 +18,26 @@ from crg_ci.graph.resolve.values import (
     merge,
 )
 from crg_ci.syntax import Language, SourceFile
-from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import (
-    FILE_SCOPE,
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
     Binding,
     Call,
-    Expr,
     Name,
     Scope,
     TypeName,
 )
 
-if TYPE_CHECKING:
-    from crg_ci.graph.resolve.resolver import Resolver
-
 _MAX_BINDINGS = 40
 """Of one name in one scope."""
 
 
-class Names:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self._workspace = resolver.workspace
+class Scopes:
+    def __init__(self, lookup: Lookup, members: Members, namespaces: Namespaces) -> None:
+        self._members = members
+        self._namespaces = namespaces
+        self._lookup = lookup
+        self._workspace = lookup.workspace
 
     def look_up(self, path: str, name: Name, call: Call | None) -> Values:
         language = self._workspace.language(path)
@@ -53,7 +48,7 @@ class Names:
                 return self.applicable(path, found, call)
             doubts.append(found)
         is_builtin_type = (
-            doubts[-1] == (FOREIGN,) and name.name in language.builtins and name.name[0].isupper()
+            doubts[-1] == (FOREIGN,) and name.name in language.scoping.builtins and name.name[0].isupper()
         )
         return doubts[-1] if is_builtin_type else merge(doubts)
 
@@ -62,7 +57,7 @@ class Names:
         if found and not any(has_labels(value, call) for value in found):
             # A namesake from elsewhere, or a call that a change of signature has left behind.
             return (*(value._replace(sure=False) for value in found if isinstance(value, Found)), UNKNOWN)
-        if not self._workspace.language(path).overloads:
+        if not self._workspace.language(path).scoping.overloads:
             return found
         defined = [value for value in found if isinstance(value, Found)]
         suited = [value for value in defined if (value.binding.kind in FUNCTION_KINDS) == bool(call)]
@@ -74,60 +69,16 @@ class Names:
 
     def _inherited(self, user: str, method: Found, call: Call) -> list[Found]:
         """The nearest overloads in the bases of a method's type that take a call's arguments."""
-        members = self._resolver.members
+        members = self._members
         for ancestor in (type_ for owner in members.owners(method) for type_ in members.lineage(owner)):
             named = members.of(ancestor, method.binding.name, user)
             if taking := [value for value in named if isinstance(value, Found) and takes(value, call)]:
                 return taking
         return []
 
-    def fixtures(self, path: str, parameter: Binding) -> list[Found]:
-        """The fixture that a test's parameter asks for."""
-        if not is_test_path(path):
-            return []
-        source = self._workspace.source(path)
-        asking = source.opener(source.scope(parameter.scope))
-        if asking.kind != "fixture" and not re.match(source.language.test_names, asking.name):
-            return []
-        for provider in filter(self._workspace.project.has, source.language.fixture_files(path)):
-            if parameter.name.encode() not in (self._workspace.data(provider) or b""):
-                continue
-            offered = self._workspace.source(provider)
-            # A fixture in a class serves that class; one that overrides another may ask for it.
-            around = (
-                {scope.number for scope in source.scopes_at(parameter.at)}
-                if provider == path
-                else {FILE_SCOPE}
-            )
-            visible = [
-                binding for scope in sorted(around) for binding in offered.bindings_in(scope, parameter.name)
-            ]
-            found = [
-                value
-                for value in self.follow(provider, visible)
-                if isinstance(value, Found)
-                and value.binding.kind == "fixture"
-                and value.key != (path, asking.at)
-            ]
-            if found:
-                return [max(found, key=lambda fixture: fixture.binding.scope)]
-        return []
-
-    def follow(self, path: str, bindings: Iterable[Binding]) -> Values:
-        """The bindings, with imports replaced by what they import."""
-        return merge(
-            self.imported(path, binding.at, binding.name, binding.value)
-            if binding.kind == "import"
-            else (Found(path, binding),)
-            for binding in bindings
-        )
-
-    def imported(self, path: str, at: int, name: str, target: Expr) -> Values:
-        return self._resolver.once(("link", path, at, name), lambda: self._resolver.targets(path, target))
-
     def _outwards(self, path: str, name: Name, call: Call | None) -> Iterator[tuple[Values, bool]]:
         """Each place's answer, nearest first, and whether it is final even without a definition."""
-        resolver, source = self._resolver, self._workspace.source(path)
+        lookup, source = self._lookup, self._workspace.source(path)
         language = source.language
         in_function = False
         for scope in source.scopes_at(name.at):
@@ -136,19 +87,19 @@ class Names:
                 for binding in _nearest(source.bindings_in(scope.number, name.name), name.at)
                 if binding.owner is None
             ]
-            if call and language.variables_are_never_called:
+            if call and language.scoping.variables_are_never_called:
                 here = [binding for binding in here if binding.inner is not None or binding.kind == "import"]
             if scope.kind not in MEMBER_HOLDERS or scope.kind == "module":
-                yield self.follow(path, _visible(source, scope, here, name.at, in_function)), True
-            elif language.members_in_scope == "class body" and not in_function:
-                yield self.follow(path, [b for b in here if b.at < name.at and name.at not in b.hidden]), True
+                yield follow(lookup, path, _visible(source, scope, here, name.at, in_function)), True
             else:
-                yield self.follow(path, [binding for binding in here if binding.kind == "parameter"]), True
-            if language.members_in_scope == "always":
-                yield resolver.members.implicit(path, scope, name), False
+                yield follow(lookup, path, language.scoping.members.bare(here, name.at, in_function)), True
+            if language.scoping.members.implies_receiver:
+                yield self._members.implicit(path, scope, name), False
             in_function = in_function or scope.kind in FUNCTION_KINDS
         yield (
-            resolver.once(("unbound", path, name.name), partial(resolver.modules.unbound, path, name.name)),
+            lookup.once(
+                ("unbound", path, name.name), partial(self._namespaces.of(path).unbound, path, name.name)
+            ),
             False,
         )
 
@@ -165,7 +116,7 @@ def _can_be_meant(value: Value, name: Name, call: Call | None, language: Languag
     kind = value.binding.kind if isinstance(value, Found) else None
     if isinstance(name, TypeName):
         return kind not in FUNCTION_KINDS and kind not in ("field", "variable")
-    return kind != "function" or bool(call) or not language.variables_are_never_called
+    return kind != "function" or bool(call) or not language.scoping.variables_are_never_called
 
 
 def _visible(
@@ -176,7 +127,7 @@ def _visible(
         bindings = [binding for binding in bindings if at not in binding.hidden]
     earlier = [binding for binding in bindings if binding.at <= at]
     if deferred or not earlier or any(binding.inner is not None for binding in bindings):
-        hoisted = source.language.hoists or scope.kind in ("file", "module")
+        hoisted = source.language.scoping.hoists or scope.kind in ("file", "module")
         return [binding for binding in bindings if hoisted or binding.at <= at or binding.inner is not None]
     if len(earlier) == 1:
         return earlier

@@ -56,7 +56,7 @@ def family_suffixes(path: str) -> tuple[str, ...]:
 
 def is_test_path(path: str) -> bool:
     language = language_for(path)
-    return bool(language and (_TEST_FOLDER.search(path) or re.search(language.test_paths, path)))
+    return bool(language and (_TEST_FOLDER.search(path) or re.search(language.tests.paths, path)))
 
 
 def _suffix(path: str) -> str:

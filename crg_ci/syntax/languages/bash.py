@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests
 from crg_ci.syntax.languages.files import nearest_ending
 from crg_ci.syntax.model import Call, Expr, Imported, Link, Member, Name
+from crg_ci.syntax.namespaces import (
+    WholeRepository,
+)
 from crg_ci.syntax.rules import part, text, words
 
 _RUN_THEIR_ARGUMENT = words("run trap time")
@@ -56,36 +59,44 @@ def _tests_as_functions(data: bytes) -> bytes:
 
 BASH = Language(
     name="bash",
-    grammar="tree_sitter_bash:language",
-    queries=("bash.scm",),
-    names=words("variable_name"),
-    rules={
-        "word": _word,
-        "command": rules.call("name"),
-        "command_name": rules.inner(),
-        **rules.each("raw_string string_content", _quoted_command),
-    },
-    mask=_tests_as_functions,
-    read_links=_read_links,
-    call_pattern="NAME",
-    self_names=frozenset(),
-    super_names=frozenset(),
-    overloads=True,
-    variables_are_never_called=True,
-    loose_functions=True,
-    builtins=words(
-        "awk cat cd cp curl date docker echo exit find git grep install ls make mkdir mktemp mv printf "
-        "readlink realpath rm sed sleep sort sudo tar test timeout wget which"
+    grammar=Grammar(
+        wheel="tree_sitter_bash:language",
+        queries=("bash.scm",),
+        names=words("variable_name"),
+        rules={
+            "word": _word,
+            "command": rules.call("name"),
+            "command_name": rules.inner(),
+            **rules.each("raw_string string_content", _quoted_command),
+        },
+        mask=_tests_as_functions,
+        read_links=_read_links,
+        call_pattern="NAME",
+        self_names=frozenset(),
+        super_names=frozenset(),
     ),
-    implicit_names=r"(?:setup|teardown)(?:_file|_suite)?|setUp|tearDown",
-    # Any variable may come from the environment.
-    unseen_pattern=r"(?:\$\{?[#!]?|\(\(.*|\balias +)NAME",
-    namespace="repository",
-    locate=nearest_ending,
-    reach=lambda definition, path: (
-        "everywhere" if definition.kind == "function" or definition.name.isupper() else "file"
+    scoping=Scoping(
+        overloads=True,
+        variables_are_never_called=True,
+        loose_functions=True,
+        builtins=words(
+            "awk cat cd cp curl date docker echo exit find git grep install ls make mkdir mktemp mv printf "
+            "readlink realpath rm sed sleep sort sudo tar test timeout wget which"
+        ),
+        implicit_names=r"(?:setup|teardown)(?:_file|_suite)?|setUp|tearDown",
+        # Any variable may come from the environment.
+        unseen_pattern=r"(?:\$\{?[#!]?|\(\(.*|\balias +)NAME",
     ),
-    declaration_pattern=r"NAME[\w:.-]*(?:\s*\(\)|\s*\{|=)",
-    test_paths=r"\.bats$|(?:^|/)test[-_][^/]*$|[-_]test\.\w+$",
-    test_names=r"@?test",
+    modules=Modules(
+        namespace=WholeRepository(),
+        locate=nearest_ending,
+        reach=lambda definition, path: (
+            "everywhere" if definition.kind == "function" or definition.name.isupper() else "file"
+        ),
+        declaration_pattern=r"NAME[\w:.-]*(?:\s*\(\)|\s*\{|=)",
+    ),
+    tests=Tests(
+        paths=r"\.bats$|(?:^|/)test[-_][^/]*$|[-_]test\.\w+$",
+        names=r"@?test",
+    ),
 )

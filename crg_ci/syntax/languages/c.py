@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Reach, Read
+from crg_ci.syntax.language import Grammar, Language, Modules, Reach, Read, Scoping, Tests
 from crg_ci.syntax.languages import c_macros
 from crg_ci.syntax.languages.files import nearest_ending, snake_case
 from crg_ci.syntax.model import Definition, Imported, Link
+from crg_ci.syntax.namespaces import (
+    WholeRepository,
+)
 from crg_ci.syntax.rules import part, text, words
 
 _HEADER = re.compile(r"\.h\w*$", re.IGNORECASE)
@@ -41,38 +44,47 @@ def _reach(definition: Definition, path: str) -> Reach:
 
 C = Language(
     name="c",
-    grammar="tree_sitter_c:language",
-    queries=("c.scm",),
-    names=words("identifier type_identifier"),
-    rules={
-        "call_expression": rules.call("function", "arguments"),
-        "field_expression": rules.member("argument", "field"),
-        "parenthesized_expression": rules.inner(),
-        **rules.each("struct_specifier union_specifier", rules.inner("name")),
-        **rules.each("cast_expression type_descriptor", rules.inner("type")),
-        **rules.each("pointer_expression subscript_expression", rules.inner("argument")),
-        **rules.each("primitive_type sized_type_specifier string_literal number_literal", rules.builtin),
-    },
-    labels={"preproc_ifdef": "name", "preproc_defined": None},
-    mask=c_macros.mask,
-    read_word=c_macros.read_word,
-    read_links=_read_links,
-    self_names=frozenset(),
-    super_names=frozenset(),
-    builtins=words(
-        "FILE abs asprintf assert bool false getline isnan memmem memrchr size_t snprintf ssize_t strcasecmp "
-        "strdup strlcat strlcpy strndup strnlen strptime strsep timegm true vasprintf vsnprintf"
+    grammar=Grammar(
+        wheel="tree_sitter_c:language",
+        queries=("c.scm",),
+        names=words("identifier type_identifier"),
+        rules={
+            "call_expression": rules.call("function", "arguments"),
+            "field_expression": rules.member("argument", "field"),
+            "parenthesized_expression": rules.inner(),
+            **rules.each("struct_specifier union_specifier", rules.inner("name")),
+            **rules.each("cast_expression type_descriptor", rules.inner("type")),
+            **rules.each("pointer_expression subscript_expression", rules.inner("argument")),
+            **rules.each("primitive_type sized_type_specifier string_literal number_literal", rules.builtin),
+        },
+        labels={"preproc_ifdef": "name", "preproc_defined": None},
+        mask=c_macros.mask,
+        read_word=c_macros.read_word,
+        read_links=_read_links,
+        self_names=frozenset(),
+        super_names=frozenset(),
     ),
-    implicit_names=r"main",
-    unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
-    namespace="repository",
-    file_stem=snake_case,
-    locate=nearest_ending,
-    is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
-    reach=_reach,
-    declaration_pattern=(
-        r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
+    scoping=Scoping(
+        builtins=words(
+            "FILE abs asprintf assert bool false getline isnan memmem memrchr size_t snprintf "
+            "ssize_t strcasecmp "
+            "strdup strlcat strlcpy strndup strnlen strptime strsep timegm true vasprintf vsnprintf"
+        ),
+        implicit_names=r"main",
+        unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
     ),
-    test_paths=r"(?:^|/)test_[^/]*$|[-_](?:unit)?tests?\.\w+$",
-    test_names=r"test_|TEST",
+    modules=Modules(
+        namespace=WholeRepository(),
+        file_stem=snake_case,
+        locate=nearest_ending,
+        is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
+        reach=_reach,
+        declaration_pattern=(
+            r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
+        ),
+    ),
+    tests=Tests(
+        paths=r"(?:^|/)test_[^/]*$|[-_](?:unit)?tests?\.\w+$",
+        names=r"test_|TEST",
+    ),
 )

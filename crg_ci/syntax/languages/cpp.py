@@ -3,6 +3,7 @@ import re
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
+from crg_ci.syntax.conventions import ImplicitReceiver
 from crg_ci.syntax.language import Read
 from crg_ci.syntax.languages.c import C
 from crg_ci.syntax.languages.files import nearest_ending
@@ -115,32 +116,40 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
 
 CPP = C._replace(
     name="cpp",
-    grammar="tree_sitter_cpp:language",
-    queries=("cpp.scm", "c.scm"),
-    names=C.names | words("this namespace_identifier"),
-    rules={
-        **C.rules,
-        "qualified_identifier": _qualified,
-        "field_expression": _field,
-        "call_expression": _call,
-        "declaration": _declaration,
-        "field_initializer": _initializer,
-        "compound_literal_expression": rules.call("type", "value"),
-        "type_descriptor": _type_descriptor,
-        "placeholder_type_specifier": _auto,
-        "new_expression": rules.call("type", "arguments"),
-        "subscript_expression": rules.element("argument"),
-        **rules.each("template_type template_function", rules.generic("name", "arguments")),
-    },
-    labels={**C.labels, "namespace_definition": "name", "using_declaration": None},
-    is_label=_names_a_test,
-    wrappers=words("template_declaration"),
-    refine_kind=_refine_kind,
-    self_names=words("this"),
-    members_in_scope="always",
-    overloads=True,
-    open_types=True,
-    transparent_types=words("unique_ptr shared_ptr optional"),
-    implicit_names=rf"main|operator.*|~.*|{_TEST_MACRO}",
-    locate=_locate,
+    grammar=C.grammar._replace(
+        wheel="tree_sitter_cpp:language",
+        queries=("cpp.scm", "c.scm"),
+        names=C.grammar.names | words("this namespace_identifier"),
+        rules={
+            **C.grammar.rules,
+            "qualified_identifier": _qualified,
+            "field_expression": _field,
+            "call_expression": _call,
+            "declaration": _declaration,
+            "field_initializer": _initializer,
+            "compound_literal_expression": rules.call("type", "value"),
+            "type_descriptor": _type_descriptor,
+            "placeholder_type_specifier": _auto,
+            "new_expression": rules.call("type", "arguments"),
+            "subscript_expression": rules.element("argument"),
+            **rules.each("template_type template_function", rules.generic("name", "arguments")),
+        },
+        labels={**C.grammar.labels, "namespace_definition": "name", "using_declaration": None},
+        is_label=_names_a_test,
+        wrappers=words("template_declaration"),
+        refine_kind=_refine_kind,
+        self_names=words("this"),
+    ),
+    scoping=C.scoping._replace(
+        members=ImplicitReceiver(),
+        overloads=True,
+        implicit_names=rf"main|operator.*|~.*|{_TEST_MACRO}",
+    ),
+    types=C.types._replace(
+        open_types=True,
+        transparent_types=words("unique_ptr shared_ptr optional"),
+    ),
+    modules=C.modules._replace(
+        locate=_locate,
+    ),
 )

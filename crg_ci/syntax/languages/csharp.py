@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Reach, Read
+from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Reach, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import (
     STAR,
@@ -18,6 +19,9 @@ from crg_ci.syntax.model import (
     Super,
     This,
     TypeName,
+)
+from crg_ci.syntax.namespaces import (
+    PackagesWithProjectImports,
 )
 from crg_ci.syntax.project import Project, folders_above, join
 from crg_ci.syntax.rules import children, part, text, words
@@ -136,50 +140,61 @@ def _usings_of_project(project: Project, folder: str) -> list[Link]:
 
 CSHARP = Language(
     name="csharp",
-    grammar="tree_sitter_c_sharp:language",
-    queries=("csharp.scm",),
-    names=frozenset(),
-    rules={
-        "identifier": _identifier,
-        "member_access_expression": rules.qualified("expression", "name", _simple),
-        "member_binding_expression": _member_binding,
-        "invocation_expression": _invocation,
-        "object_creation_expression": rules.call("type", "arguments"),
-        "qualified_name": rules.qualified("qualifier", "name", _simple),
-        "generic_name": rules.generic(0, 1),
-        "array_type": rules.collection("type"),
-        "element_access_expression": rules.element("expression"),
-        "conditional_expression": rules.either("consequence", "alternative"),
-        "assignment_expression": _assignment,
-        "constructor_initializer": _chained_constructor,
-        "implicit_object_creation_expression": _untyped_new,
-        "as_expression": rules.inner("right"),
-        "conditional_access_expression": rules.inner(-1),
-        "this": lambda node, read: This(node.start_byte),
-        "base": lambda node, read: Super(node.start_byte),
-        **rules.each("cast_expression nullable_type ref_type", rules.inner("type")),
-        **rules.each("parenthesized_expression await_expression postfix_unary_expression", rules.inner()),
-        **rules.each("base_list primary_constructor_base_type", _primary_base),
-        **rules.each("with_initializer subpattern", _untyped_member),
-        **rules.each("predefined_type string_literal integer_literal", rules.builtin),
-    },
-    labels={"argument": "name", "attribute_argument": "name", "namespace_declaration": "name"},
-    is_label=_is_anonymous_member,
-    read_links=_read_links,
-    members_in_scope="always",
-    overloads=True,
-    open_types=True,
-    builtins=words(
-        "Action Array Console Convert DateTime DateTimeOffset Dictionary Exception Func Guid HashSet "
-        "ICollection IDictionary IDisposable IEnumerable IList IReadOnlyDictionary IReadOnlyList List Math "
-        "Stream String StringBuilder Task TextWriter TimeSpan Type ValueTask"
+    grammar=Grammar(
+        wheel="tree_sitter_c_sharp:language",
+        queries=("csharp.scm",),
+        names=frozenset(),
+        rules={
+            "identifier": _identifier,
+            "member_access_expression": rules.qualified("expression", "name", _simple),
+            "member_binding_expression": _member_binding,
+            "invocation_expression": _invocation,
+            "object_creation_expression": rules.call("type", "arguments"),
+            "qualified_name": rules.qualified("qualifier", "name", _simple),
+            "generic_name": rules.generic(0, 1),
+            "array_type": rules.collection("type"),
+            "element_access_expression": rules.element("expression"),
+            "conditional_expression": rules.either("consequence", "alternative"),
+            "assignment_expression": _assignment,
+            "constructor_initializer": _chained_constructor,
+            "implicit_object_creation_expression": _untyped_new,
+            "as_expression": rules.inner("right"),
+            "conditional_access_expression": rules.inner(-1),
+            "this": lambda node, read: This(node.start_byte),
+            "base": lambda node, read: Super(node.start_byte),
+            **rules.each("cast_expression nullable_type ref_type", rules.inner("type")),
+            **rules.each("parenthesized_expression await_expression postfix_unary_expression", rules.inner()),
+            **rules.each("base_list primary_constructor_base_type", _primary_base),
+            **rules.each("with_initializer subpattern", _untyped_member),
+            **rules.each("predefined_type string_literal integer_literal", rules.builtin),
+        },
+        labels={"argument": "name", "attribute_argument": "name", "namespace_declaration": "name"},
+        is_label=_is_anonymous_member,
+        read_links=_read_links,
+        constructor_words=words("this base new"),
     ),
-    transparent_types=words("Task ValueTask Nullable"),
-    constructor_words=words("this base new"),
-    implicit_names=r"Equals|GetHashCode|ToString|GetType|Main|Deconstruct|GetEnumerator|GetAwaiter",
-    namespace="package",
-    ambient_imports=_global_usings,
-    reach=_reach,
-    declaration_pattern=r"(?<!\bnew)(?<!\breturn)(?<!\bawait)(?<!=)[\w>\]?] +NAME",
-    test_paths=r"Tests?\.cs$|\.\w*Tests?/",
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        overloads=True,
+        builtins=words(
+            "Action Array Console Convert DateTime DateTimeOffset Dictionary Exception Func Guid HashSet "
+            "ICollection IDictionary IDisposable IEnumerable IList IReadOnlyDictionary "
+            "IReadOnlyList List Math "
+            "Stream String StringBuilder Task TextWriter TimeSpan Type ValueTask"
+        ),
+        implicit_names=r"Equals|GetHashCode|ToString|GetType|Main|Deconstruct|GetEnumerator|GetAwaiter",
+    ),
+    types=Types(
+        open_types=True,
+        transparent_types=words("Task ValueTask Nullable"),
+        names_its_interfaces=True,
+    ),
+    modules=Modules(
+        namespace=PackagesWithProjectImports(_global_usings),
+        reach=_reach,
+        declaration_pattern=r"(?<!\bnew)(?<!\breturn)(?<!\bawait)(?<!=)[\w>\]?] +NAME",
+    ),
+    tests=Tests(
+        paths=r"Tests?\.cs$|\.\w*Tests?/",
+    ),
 )

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Name, Results
+from crg_ci.syntax.namespaces import (
+    PerFolder,
+)
 from crg_ci.syntax.project import Project, folder_of, join, shared_depth
 from crg_ci.syntax.rules import children, part, text, words
 
@@ -62,51 +65,61 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
 
 GO = Language(
     name="go",
-    grammar="tree_sitter_go:language",
-    queries=("go.scm",),
-    names=words("identifier type_identifier package_identifier"),
-    rules={
-        "selector_expression": rules.member("operand", "field"),
-        "qualified_type": rules.member("package", "name"),
-        "call_expression": _call,
-        "generic_type": rules.generic("type", "type_arguments"),
-        "index_expression": rules.generic("operand", "index"),
-        "parameter_list": _results,
-        "map_type": rules.collection("value"),
-        "channel_type": rules.collection("value"),
-        "variadic_parameter_declaration": rules.collection("type"),
-        **rules.each("composite_literal type_conversion_expression", rules.call("type")),
-        **rules.each("type_assertion_expression", rules.inner("type")),
-        **rules.each("type_instantiation_expression", rules.inner("type")),
-        **rules.each("unary_expression slice_expression", rules.inner("operand")),
-        **rules.each("slice_type array_type implicit_length_array_type", rules.collection("element")),
-        **rules.each(
-            "pointer_type parenthesized_expression parenthesized_type type_elem type_constraint",
-            rules.inner(),
-        ),
-        **rules.each("struct_type interface_type func_literal", rules.anonymous),
-        **rules.each("interpreted_string_literal raw_string_literal int_literal", rules.builtin),
-    },
-    labels={"keyed_element": "key", "package_clause": None},
-    wrappers=words("type_declaration"),
-    read_links=_read_links,
-    call_pattern=r"NAME(?=[(\[{])",
-    self_names=frozenset(),
-    super_names=frozenset(),
-    structural=True,
-    open_types=True,
-    builtins=words(
-        "append bool byte cap clear close complex copy delete error float32 float64 imag int int8 int16 "
-        "int32 int64 len make max min new panic print println real recover rune string uint uint8 uint16 "
-        "uint32 uint64 uintptr any comparable"
+    grammar=Grammar(
+        wheel="tree_sitter_go:language",
+        queries=("go.scm",),
+        names=words("identifier type_identifier package_identifier"),
+        rules={
+            "selector_expression": rules.member("operand", "field"),
+            "qualified_type": rules.member("package", "name"),
+            "call_expression": _call,
+            "generic_type": rules.generic("type", "type_arguments"),
+            "index_expression": rules.generic("operand", "index"),
+            "parameter_list": _results,
+            "map_type": rules.collection("value"),
+            "channel_type": rules.collection("value"),
+            "variadic_parameter_declaration": rules.collection("type"),
+            **rules.each("composite_literal type_conversion_expression", rules.call("type")),
+            **rules.each("type_assertion_expression", rules.inner("type")),
+            **rules.each("type_instantiation_expression", rules.inner("type")),
+            **rules.each("unary_expression slice_expression", rules.inner("operand")),
+            **rules.each("slice_type array_type implicit_length_array_type", rules.collection("element")),
+            **rules.each(
+                "pointer_type parenthesized_expression parenthesized_type type_elem type_constraint",
+                rules.inner(),
+            ),
+            **rules.each("struct_type interface_type func_literal", rules.anonymous),
+            **rules.each("interpreted_string_literal raw_string_literal int_literal", rules.builtin),
+        },
+        labels={"keyed_element": "key", "package_clause": None},
+        wrappers=words("type_declaration"),
+        read_links=_read_links,
+        call_pattern=r"NAME(?=[(\[{])",
+        self_names=frozenset(),
+        super_names=frozenset(),
     ),
-    vague_types=words("any"),
-    implicit_names=r"init|main|_",
-    namespace="folder",
-    locate=_locate,
-    reach=lambda definition, path: "everywhere" if definition.name[0].isupper() else "folder",
-    declaration_pattern=r"(?:^(?:func|type|var|const) (?:\([^()]*\) *)?|^\t|^ +|, )NAME",
-    member_pattern=r"\.\s*NAME",
-    test_paths=r"_test\.go$",
-    test_names=r"Test|Benchmark|Example|Fuzz",
+    scoping=Scoping(
+        builtins=words(
+            "append bool byte cap clear close complex copy delete error float32 float64 imag int int8 int16 "
+            "int32 int64 len make max min new panic print println real recover rune string uint uint8 uint16 "
+            "uint32 uint64 uintptr any comparable"
+        ),
+        implicit_names=r"init|main|_",
+    ),
+    types=Types(
+        structural=True,
+        open_types=True,
+        vague_types=words("any"),
+        member_pattern=r"\.\s*NAME",
+    ),
+    modules=Modules(
+        namespace=PerFolder(),
+        locate=_locate,
+        reach=lambda definition, path: "everywhere" if definition.name[0].isupper() else "folder",
+        declaration_pattern=r"(?:^(?:func|type|var|const) (?:\([^()]*\) *)?|^\t|^ +|, )NAME",
+    ),
+    tests=Tests(
+        paths=r"_test\.go$",
+        names=r"Test|Benchmark|Example|Fuzz",
+    ),
 )

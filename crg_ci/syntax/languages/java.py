@@ -3,9 +3,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Link
+from crg_ci.syntax.namespaces import (
+    Packages,
+)
 from crg_ci.syntax.rules import children, part, words
 
 JVM_TYPES = words(
@@ -42,37 +46,45 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
 
 JAVA = Language(
     name="java",
-    grammar="tree_sitter_java:language",
-    queries=("java.scm",),
-    names=words("identifier type_identifier this super"),
-    rules={
-        "method_invocation": _invocation,
-        "method_reference": _method_reference,
-        "explicit_constructor_invocation": _chained_constructor,
-        "field_access": rules.qualified("object", "field"),
-        "scoped_type_identifier": rules.qualified(0, -1),
-        "object_creation_expression": rules.call("type", "arguments"),
-        "generic_type": rules.generic(0, 1),
-        "array_type": rules.collection("element"),
-        "array_access": rules.element("array"),
-        "cast_expression": rules.inner("type"),
-        "ternary_expression": rules.either("consequence", "alternative"),
-        "catch_type": rules.either(),
-        **rules.each("parenthesized_expression type_bound", rules.inner()),
-        **rules.each("wildcard annotated_type", rules.inner(-1)),
-        **rules.each("string_literal integral_type boolean_type floating_point_type", rules.builtin),
-    },
-    labels={"element_value_pair": "key", "scoped_identifier": None},
-    read_links=_read_links,
-    members_in_scope="always",
-    overloads=True,
-    variables_are_never_called=True,
-    builtins=JVM_TYPES,
-    constructor_words=words("this"),
-    implicit_names=JVM_IMPLICIT_NAMES + r"|values|valueOf",
-    namespace="package",
-    reach=rules.private_with("private"),
-    declaration_pattern=r"\b(?:class|interface|enum|record)\s+NAME",
-    test_paths=r"(?:Tests?|IT)\.java$|" + JVM_TEST_FOLDERS,
-    test_names=r"test|should",
+    grammar=Grammar(
+        wheel="tree_sitter_java:language",
+        queries=("java.scm",),
+        names=words("identifier type_identifier this super"),
+        rules={
+            "method_invocation": _invocation,
+            "method_reference": _method_reference,
+            "explicit_constructor_invocation": _chained_constructor,
+            "field_access": rules.qualified("object", "field"),
+            "scoped_type_identifier": rules.qualified(0, -1),
+            "object_creation_expression": rules.call("type", "arguments"),
+            "generic_type": rules.generic(0, 1),
+            "array_type": rules.collection("element"),
+            "array_access": rules.element("array"),
+            "cast_expression": rules.inner("type"),
+            "ternary_expression": rules.either("consequence", "alternative"),
+            "catch_type": rules.either(),
+            **rules.each("parenthesized_expression type_bound", rules.inner()),
+            **rules.each("wildcard annotated_type", rules.inner(-1)),
+            **rules.each("string_literal integral_type boolean_type floating_point_type", rules.builtin),
+        },
+        labels={"element_value_pair": "key", "scoped_identifier": None},
+        read_links=_read_links,
+        constructor_words=words("this"),
+    ),
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        overloads=True,
+        variables_are_never_called=True,
+        builtins=JVM_TYPES,
+        implicit_names=JVM_IMPLICIT_NAMES + r"|values|valueOf",
+    ),
+    modules=Modules(
+        namespace=Packages(),
+        reach=rules.private_with("private"),
+        declaration_pattern=r"\b(?:class|interface|enum|record)\s+NAME",
+    ),
+    tests=Tests(
+        paths=r"(?:Tests?|IT)\.java$|" + JVM_TEST_FOLDERS,
+        names=r"test|should",
+    ),
 )

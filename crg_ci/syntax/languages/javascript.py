@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.js_modules import OWN_MODULE, locate
 from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Builtin, Call, Expr, Imported, Link, Member, Name
 from crg_ci.syntax.rules import children, part, text, words
@@ -157,62 +157,76 @@ def _refine_kind(kind: str, name: str, node: Node) -> str:
 
 JAVASCRIPT = Language(
     name="javascript",
-    grammar="tree_sitter_javascript:language",
-    queries=("ecmascript.scm", "javascript.scm"),
-    names=words("identifier shorthand_property_identifier this super"),
-    rules={
-        "member_expression": _member,
-        "call_expression": _call,
-        "new_expression": rules.call("constructor"),
-        "subscript_expression": rules.element("object"),
-        "spread_element": lambda node, read: (
-            read(part(node, 0)) if node.parent and node.parent.type == "object" else None
-        ),
-        "array": rules.collection(0),
-        "binary_expression": _binary,
-        "ternary_expression": rules.either("consequence", "alternative"),
-        "assignment_expression": rules.inner("right"),
-        **rules.each("shorthand_property_identifier_pattern pair_pattern", _destructured),
-        **rules.each("jsx_opening_element jsx_self_closing_element", _jsx_element),
-        **rules.each("parenthesized_expression await_expression", rules.inner()),
-        **rules.each(
-            "object class arrow_function function_expression generator_function",
-            rules.anonymous,
-        ),
-        **rules.each("string template_string number true false regex", rules.builtin),
-        **rules.each("null undefined", rules.null),
-    },
-    labels={"export_specifier": None, "namespace_export": None, "jsx_closing_element": None},
-    wrappers=words("export_statement lexical_declaration variable_declaration"),
-    attributes=words("decorator"),
-    owner_noise=r"\.prototype$|^(?:module\.)?exports$",
-    read_links=_read_links,
-    refine_kind=_refine_kind,
-    hoists=True,
-    structural=True,
-    builtins=words(
-        "AbortController AbortSignal Array ArrayBuffer Blob Boolean Buffer DOMException Date Error Event "
-        "EventTarget File FormData Function Headers Intl JSON Map Math Number Promise RangeError "
-        "ReadableStream RegExp Request Response Set String Symbol TextDecoder TextEncoder TransformStream "
-        "TypeError URL URLSearchParams Uint8Array WeakMap WeakSet WebSocket WritableStream __dirname "
-        "__filename atob btoa clearInterval clearTimeout console crypto document fetch isFinite isNaN "
-        "location navigator parseFloat parseInt performance process queueMicrotask require setImmediate "
-        "setInterval setTimeout structuredClone Record ReadonlyArray ReadonlyMap Iterable Awaited Omit Pick "
-        "afterAll afterEach beforeAll beforeEach describe escape expect it requestAnimationFrame "
-        "requestIdleCallback test unescape Partial Required Readonly NonNullable PromiseLike"
+    grammar=Grammar(
+        wheel="tree_sitter_javascript:language",
+        queries=("ecmascript.scm", "javascript.scm"),
+        names=words("identifier shorthand_property_identifier this super"),
+        rules={
+            "member_expression": _member,
+            "call_expression": _call,
+            "new_expression": rules.call("constructor"),
+            "subscript_expression": rules.element("object"),
+            "spread_element": lambda node, read: (
+                read(part(node, 0)) if node.parent and node.parent.type == "object" else None
+            ),
+            "array": rules.collection(0),
+            "binary_expression": _binary,
+            "ternary_expression": rules.either("consequence", "alternative"),
+            "assignment_expression": rules.inner("right"),
+            **rules.each("shorthand_property_identifier_pattern pair_pattern", _destructured),
+            **rules.each("jsx_opening_element jsx_self_closing_element", _jsx_element),
+            **rules.each("parenthesized_expression await_expression", rules.inner()),
+            **rules.each(
+                "object class arrow_function function_expression generator_function",
+                rules.anonymous,
+            ),
+            **rules.each("string template_string number true false regex", rules.builtin),
+            **rules.each("null undefined", rules.null),
+        },
+        labels={"export_specifier": None, "namespace_export": None, "jsx_closing_element": None},
+        wrappers=words("export_statement lexical_declaration variable_declaration"),
+        attributes=words("decorator"),
+        owner_noise=r"\.prototype$|^(?:module\.)?exports$",
+        read_links=_read_links,
+        refine_kind=_refine_kind,
     ),
-    vague_types=words("Proxy"),
-    transparent_types=words("Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"),
-    constructor_name="constructor",
-    loose_functions=True,
-    implicit_names=r"default|exports|constructor|toString|toJSON|valueOf|then|\[.*",
-    unseen_member_pattern=r"\.NAME\s*=[^=]",
-    public="exports",
-    locate=locate,
-    manifests=r"package\.json$",
-    nameless_imports=dict.fromkeys(("from", "require"), r"NAME[\s(]*['\"][./]+(?:index[.\w]*)?['\"]"),
-    index_stems=words("index"),
-    reach=lambda definition, path: "file" if definition.name.startswith("#") else "everywhere",
-    member_pattern=r"[.{,]\s*NAME",
-    test_paths=r"[._-](?:test|spec|test-d|cy)\.\w+$|(?:^|/)(?:test\.\w+$|test-d/)",
+    scoping=Scoping(
+        hoists=True,
+        builtins=words(
+            "AbortController AbortSignal Array ArrayBuffer Blob Boolean Buffer DOMException Date Error Event "
+            "EventTarget File FormData Function Headers Intl JSON Map Math Number Promise RangeError "
+            "ReadableStream RegExp Request Response Set String Symbol TextDecoder TextEncoder "
+            "TransformStream "
+            "TypeError URL URLSearchParams Uint8Array WeakMap WeakSet WebSocket WritableStream __dirname "
+            "__filename atob btoa clearInterval clearTimeout console crypto document fetch isFinite isNaN "
+            "location navigator parseFloat parseInt performance process queueMicrotask require setImmediate "
+            "setInterval setTimeout structuredClone Record ReadonlyArray ReadonlyMap Iterable "
+            "Awaited Omit Pick "
+            "afterAll afterEach beforeAll beforeEach describe escape expect it requestAnimationFrame "
+            "requestIdleCallback test unescape Partial Required Readonly NonNullable PromiseLike"
+        ),
+        loose_functions=True,
+        implicit_names=r"default|exports|constructor|toString|toJSON|valueOf|then|\[.*",
+    ),
+    types=Types(
+        structural=True,
+        vague_types=words("Proxy"),
+        transparent_types=words(
+            "Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"
+        ),
+        constructor_name="constructor",
+        unseen_member_pattern=r"\.NAME\s*=[^=]",
+        member_pattern=r"[.{,]\s*NAME",
+    ),
+    modules=Modules(
+        public="exports",
+        locate=locate,
+        manifests=r"package\.json$",
+        nameless_imports=dict.fromkeys(("from", "require"), r"NAME[\s(]*['\"][./]+(?:index[.\w]*)?['\"]"),
+        index_stems=words("index"),
+        reach=lambda definition, path: "file" if definition.name.startswith("#") else "everywhere",
+    ),
+    tests=Tests(
+        paths=r"[._-](?:test|spec|test-d|cy)\.\w+$|(?:^|/)(?:test\.\w+$|test-d/)",
+    ),
 )

@@ -3,10 +3,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Super, This
+from crg_ci.syntax.namespaces import (
+    Packages,
+)
 from crg_ci.syntax.rules import children, part, text, words
 
 _RETURN_THEIR_RECEIVER = words("apply also takeIf takeUnless")
@@ -73,40 +77,51 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
 
 KOTLIN = Language(
     name="kotlin",
-    grammar="tree_sitter_kotlin:language",
-    queries=("kotlin.scm",),
-    names=words("identifier"),
-    rules={
-        "call_expression": _call,
-        "navigation_expression": _navigation,
-        "infix_expression": _infix,
-        "user_type": _user_type,
-        "constructor_invocation": rules.call(0, 1),
-        "constructor_delegation_call": _chained_constructor,
-        "as_expression": rules.inner("right"),
-        "index_expression": rules.element(0),
-        "this_expression": _this,
-        "super_expression": lambda node, read: Super(node.start_byte),
-        "object_literal": rules.anonymous,
-        **rules.each("nullable_type parenthesized_expression explicit_delegation", rules.inner()),
-        **rules.each("type_projection unary_expression", rules.inner(-1)),
-        **rules.each("string_literal number_literal", rules.builtin),
-    },
-    labels={"qualified_identifier": None},
-    is_label=_is_argument_name,
-    read_links=_read_links,
-    members_in_scope="always",
-    overloads=True,
-    open_types=True,
-    loose_receivers=True,
-    builtins=JVM_TYPES
-    | words("Array ByteArray Char Int IntArray MutableList MutableMap MutableSet Sequence Unit"),
-    constructor_words=words("this super"),
-    implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy|values|valueOf|component\d+",
-    namespace="package",
-    reach=rules.private_with("private"),
-    declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+"
-    r"(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
-    test_paths=r"(?:Tests?|Spec)\.kt$|" + JVM_TEST_FOLDERS,
-    test_names=r"test|`",
+    grammar=Grammar(
+        wheel="tree_sitter_kotlin:language",
+        queries=("kotlin.scm",),
+        names=words("identifier"),
+        rules={
+            "call_expression": _call,
+            "navigation_expression": _navigation,
+            "infix_expression": _infix,
+            "user_type": _user_type,
+            "constructor_invocation": rules.call(0, 1),
+            "constructor_delegation_call": _chained_constructor,
+            "as_expression": rules.inner("right"),
+            "index_expression": rules.element(0),
+            "this_expression": _this,
+            "super_expression": lambda node, read: Super(node.start_byte),
+            "object_literal": rules.anonymous,
+            **rules.each("nullable_type parenthesized_expression explicit_delegation", rules.inner()),
+            **rules.each("type_projection unary_expression", rules.inner(-1)),
+            **rules.each("string_literal number_literal", rules.builtin),
+        },
+        labels={"qualified_identifier": None},
+        is_label=_is_argument_name,
+        read_links=_read_links,
+        constructor_words=words("this super"),
+    ),
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        overloads=True,
+        loose_receivers=True,
+        builtins=JVM_TYPES
+        | words("Array ByteArray Char Int IntArray MutableList MutableMap MutableSet Sequence Unit"),
+        implicit_names=JVM_IMPLICIT_NAMES + r"|invoke|copy|values|valueOf|component\d+",
+    ),
+    types=Types(
+        open_types=True,
+        names_its_interfaces=True,
+    ),
+    modules=Modules(
+        namespace=Packages(),
+        reach=rules.private_with("private"),
+        declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+"
+        r"(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
+    ),
+    tests=Tests(
+        paths=r"(?:Tests?|Spec)\.kt$|" + JVM_TEST_FOLDERS,
+        names=r"test|`",
+    ),
 )

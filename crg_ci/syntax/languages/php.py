@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read, Rule
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Rule, Scoping, Tests, Types
 from crg_ci.syntax.languages.files import nearest_ending
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import Call, Expr, Imported, Link, Member
+from crg_ci.syntax.namespaces import (
+    Packages,
+)
 from crg_ci.syntax.project import Project
 from crg_ci.syntax.rules import children, part, text, words
 
@@ -89,45 +92,55 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
 
 PHP = Language(
     name="php",
-    grammar="tree_sitter_php:language_php",
-    queries=("php.scm",),
-    names=words("name variable_name relative_scope"),
-    rules={
-        "function_call_expression": _function_call,
-        "array_creation_expression": _callable,
-        "conditional_expression": rules.either("body", "alternative"),
-        "scoped_property_access_expression": rules.member("scope", "name"),
-        "object_creation_expression": _new,
-        "scoped_call_expression": _method_call("scope"),
-        "class_constant_access_expression": rules.member(0, 1),
-        "qualified_name": _qualified_name,
-        "anonymous_class": rules.anonymous,
-        **rules.each("member_call_expression nullsafe_member_call_expression", _method_call("object")),
-        **rules.each("member_access_expression nullsafe_member_access_expression", _property),
-        **rules.each("named_type optional_type parenthesized_expression clone_expression", rules.inner()),
-        **rules.each("union_type intersection_type type_list", rules.either()),
-    },
-    labels={"variable_name": None, "namespace_name": None, "argument": "name"},
-    read_links=_read_links,
-    refine_kind=lambda kind, name, node: "constructor" if name == "__construct" else kind,
-    self_names=_OWN_TYPE | {"$this"},
-    super_names=words("parent"),
-    hoists=True,
-    # The functions are those that projects define for older versions of PHP, and then drop.
-    builtins=words(
-        "ArrayAccess ArrayIterator Closure Countable DateTime Exception RuntimeException Throwable "
-        "array_all array_any array_find array_is_list array_key_first array_key_last get_debug_type "
-        "is_countable is_iterable json_validate random_bytes str_contains str_ends_with str_starts_with"
+    grammar=Grammar(
+        wheel="tree_sitter_php:language_php",
+        queries=("php.scm",),
+        names=words("name variable_name relative_scope"),
+        rules={
+            "function_call_expression": _function_call,
+            "array_creation_expression": _callable,
+            "conditional_expression": rules.either("body", "alternative"),
+            "scoped_property_access_expression": rules.member("scope", "name"),
+            "object_creation_expression": _new,
+            "scoped_call_expression": _method_call("scope"),
+            "class_constant_access_expression": rules.member(0, 1),
+            "qualified_name": _qualified_name,
+            "anonymous_class": rules.anonymous,
+            **rules.each("member_call_expression nullsafe_member_call_expression", _method_call("object")),
+            **rules.each("member_access_expression nullsafe_member_access_expression", _property),
+            **rules.each("named_type optional_type parenthesized_expression clone_expression", rules.inner()),
+            **rules.each("union_type intersection_type type_list", rules.either()),
+        },
+        labels={"variable_name": None, "namespace_name": None, "argument": "name"},
+        read_links=_read_links,
+        refine_kind=lambda kind, name, node: "constructor" if name == "__construct" else kind,
+        self_names=_OWN_TYPE | {"$this"},
+        super_names=words("parent"),
+        constructor_words=_OWN_TYPE,
     ),
-    constructor_name="__construct",
-    constructor_words=_OWN_TYPE,
-    catch_all="__call",
-    implicit_names=r"__\w+",
-    locate=_locate,
-    namespace="package",
-    reach=rules.private_with("private"),
-    declaration_pattern=r"\b(?:class|interface|trait|enum|function|const)\s+&?NAME",
-    member_pattern=r"""(?:(?:->|::)\s*|(?:\$this|::class),\s*['"])NAME""",
-    test_paths=r"Test\.php$",
-    test_names=r"test",
+    scoping=Scoping(
+        hoists=True,
+        # The functions are those that projects define for older versions of PHP, and then drop.
+        builtins=words(
+            "ArrayAccess ArrayIterator Closure Countable DateTime Exception RuntimeException Throwable "
+            "array_all array_any array_find array_is_list array_key_first array_key_last get_debug_type "
+            "is_countable is_iterable json_validate random_bytes str_contains str_ends_with str_starts_with"
+        ),
+        implicit_names=r"__\w+",
+    ),
+    types=Types(
+        constructor_name="__construct",
+        catch_all="__call",
+        member_pattern=r"""(?:(?:->|::)\s*|(?:\$this|::class),\s*['"])NAME""",
+    ),
+    modules=Modules(
+        locate=_locate,
+        namespace=Packages(),
+        reach=rules.private_with("private"),
+        declaration_pattern=r"\b(?:class|interface|trait|enum|function|const)\s+&?NAME",
+    ),
+    tests=Tests(
+        paths=r"Test\.php$",
+        names=r"test",
+    ),
 )

@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import MembersInClassBody
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import pytest_fixtures
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, This
+from crg_ci.syntax.namespaces import (
+    DottedModules,
+)
 from crg_ci.syntax.project import Project, folder_of, folders_above, join, shared_depth
 from crg_ci.syntax.rules import children, part, text, words
 
 _MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
 _SOURCE_FOLDERS = ("", "src", "lib")
-_FIXTURE_NAME = re.compile(r"fixture\(.*\bname=[\"'](\w+)", re.DOTALL)
 _ALL = re.compile(rb"^__all__\b[^=\n]*= *[(\[]([^*()\[\]]*)[)\]] *\r?$", re.MULTILINE)
 _COMMENT_RUN = re.compile(rb"(?:^[ \t]*#(?![^\n]*(?:\"{3}|'{3}))[^\n]*\n(?:[ \t\r]*\n)*+)++", re.MULTILINE)
 _LONG_RUN = 500
@@ -64,7 +68,7 @@ def _decorator(node: Node, read: Read) -> Expr:
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "decorator":
-        yield from _fixture_names(node)
+        yield from pytest_fixtures.given_names(node)
         return
     optional = _may_fail(node)
     source = part(node, "module_name")
@@ -82,12 +86,6 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
             package = name.partition(".")[0]
             yield Link(package, Imported(package, at), at, optional=True)
             yield Link("", Imported(name, at), at, optional=optional)
-
-
-def _fixture_names(decorator: Node) -> Iterator[Link]:
-    if match := _FIXTURE_NAME.search(text(decorator)):
-        function = part(part(decorator.parent, "definition"), "name")
-        yield Link(match[1], Name(text(function), decorator.start_byte), decorator.start_byte)
 
 
 def _hides_from_star(module: bytes, name: str) -> bool:
@@ -114,7 +112,7 @@ def _refine_kind(kind: str, name: str, node: Node) -> str:
     if kind in ("function", "method") and node.prev_named_sibling and node.parent:
         decorators = [text(child).partition("(")[0] for child in _decorators(node.parent)]
         if any(decorator.endswith("fixture") for decorator in decorators):
-            return "fixture"
+            return pytest_fixtures.FIXTURE
         if any(decorator.endswith(("property", ".setter", ".deleter")) for decorator in decorators):
             return "property"
     return kind
@@ -169,58 +167,68 @@ def _module_files(base: str, project: Project) -> list[str]:
 
 PYTHON = Language(
     name="python",
-    grammar="tree_sitter_python:language",
-    queries=("python.scm",),
-    names=words("identifier"),
-    rules={
-        "attribute": _attribute,
-        "member_type": rules.member(0, -1),
-        "call": _call,
-        "decorator": _decorator,
-        "subscript": _subscript,
-        "generic_type": rules.generic(0, 1),
-        "type": lambda node, read: _annotation(part(node, 0), read),
-        # What `with` yields is the manager itself or, from a generator, its element.
-        "as_pattern": lambda node, read: Generic(read(part(node, 0))),
-        "assignment": rules.inner("right"),
-        "none": rules.null,
-        "conditional_expression": rules.either(0, 2),
-        **rules.each("parenthesized_expression await", rules.inner()),
-        **rules.each("union_type binary_operator boolean_operator", rules.either()),
-        **rules.each("list set tuple list_comprehension generator_expression", rules.collection(0)),
-        **rules.each("lambda", rules.anonymous),
-        **rules.each(
-            "string concatenated_string integer float true false dictionary dictionary_comprehension",
-            rules.builtin,
-        ),
-    },
-    mask=_mask,
-    labels={"keyword_argument": "name"},
-    wrappers=words("decorated_definition"),
-    read_links=_read_links,
-    refine_kind=_refine_kind,
-    is_docstring=_is_docstring,
-    call_pattern=r"NAME(?=\s*[(\[])|(?<=@)NAME|(?<=\.)NAME(?=\r?\n)",
-    self_names=words("self cls Self"),
-    members_in_scope="class body",
-    hoists=True,
-    builtins=frozenset(vars(builtins)),
-    vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
-    transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
-    constructor_name="__init__",
-    plain_bases=words("object ABC Generic Protocol"),
-    catch_all="__getattr__",
-    implicit_names=r"__\w+__",
-    unseen_member_pattern=r"\.NAME\s*=[^=]",
-    public="definitions and imports",
-    locate=_locate,
-    submodule=lambda module, name: module + name if module.endswith(".") else f"{module}.{name}",
-    is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
-    hides_from_star=_hides_from_star,
-    manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",
-    index_stems=words("__init__"),
-    member_pattern=r"\.\s*NAME",
-    test_paths=r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?|conftest)\.py$",
-    test_names=r"test|Test",
-    fixture_files=lambda path: [path, *(join(folder, "conftest.py") for folder in folders_above(path))],
+    grammar=Grammar(
+        wheel="tree_sitter_python:language",
+        queries=("python.scm",),
+        names=words("identifier"),
+        rules={
+            "attribute": _attribute,
+            "member_type": rules.member(0, -1),
+            "call": _call,
+            "decorator": _decorator,
+            "subscript": _subscript,
+            "generic_type": rules.generic(0, 1),
+            "type": lambda node, read: _annotation(part(node, 0), read),
+            # What `with` yields is the manager itself or, from a generator, its element.
+            "as_pattern": lambda node, read: Generic(read(part(node, 0))),
+            "assignment": rules.inner("right"),
+            "none": rules.null,
+            "conditional_expression": rules.either(0, 2),
+            **rules.each("parenthesized_expression await", rules.inner()),
+            **rules.each("union_type binary_operator boolean_operator", rules.either()),
+            **rules.each("list set tuple list_comprehension generator_expression", rules.collection(0)),
+            **rules.each("lambda", rules.anonymous),
+            **rules.each(
+                "string concatenated_string integer float true false dictionary dictionary_comprehension",
+                rules.builtin,
+            ),
+        },
+        mask=_mask,
+        labels={"keyword_argument": "name"},
+        wrappers=words("decorated_definition"),
+        read_links=_read_links,
+        refine_kind=_refine_kind,
+        is_docstring=_is_docstring,
+        call_pattern=r"NAME(?=\s*[(\[])|(?<=@)NAME|(?<=\.)NAME(?=\r?\n)",
+        self_names=words("self cls Self"),
+    ),
+    scoping=Scoping(
+        members=MembersInClassBody(),
+        hoists=True,
+        builtins=frozenset(vars(builtins)),
+        implicit_names=r"__\w+__",
+    ),
+    types=Types(
+        vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
+        transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
+        constructor_name="__init__",
+        plain_bases=words("object ABC Generic Protocol"),
+        catch_all="__getattr__",
+        unseen_member_pattern=r"\.NAME\s*=[^=]",
+        member_pattern=r"\.\s*NAME",
+    ),
+    modules=Modules(
+        namespace=DottedModules(),
+        public="definitions and imports",
+        locate=_locate,
+        is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
+        hides_from_star=_hides_from_star,
+        manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",
+        index_stems=words("__init__"),
+    ),
+    tests=Tests(
+        paths=r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?|conftest)\.py$",
+        names=pytest_fixtures.TEST_NAMES,
+        injection=pytest_fixtures.Fixtures(),
+    ),
 )

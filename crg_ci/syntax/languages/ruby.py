@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.files import snake_case
 from crg_ci.syntax.model import Builtin, Call, Expr, Imported, Link, Member, Name, This
+from crg_ci.syntax.namespaces import (
+    WholeRepository,
+)
 from crg_ci.syntax.project import Project, folder_of, join, shared_depth
 from crg_ci.syntax.rules import part, text, words
 
@@ -64,39 +68,49 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
 
 RUBY = Language(
     name="ruby",
-    grammar="tree_sitter_ruby:language",
-    queries=("ruby.scm",),
-    names=words("identifier constant instance_variable self"),
-    rules={
-        "call": _call,
-        "scope_resolution": _scope_resolution,
-        "simple_symbol": _symbol,
-        "parenthesized_statements": rules.inner(-1),
-        **rules.each("assignment operator_assignment", rules.inner("right")),
-        **rules.each("string integer array hash regex", rules.builtin),
-    },
-    read_links=_read_links,
-    refine_kind=lambda kind, name, node: "constructor" if name == "initialize" else kind,
-    call_pattern="NAME",
-    bare_calls=True,
-    self_names=words("self"),
-    members_in_scope="always",
-    # `def self.call` and `def call` are not told apart, so a call of either is a guess.
-    overloads=True,
-    open_types=True,
-    loose_receivers=True,
-    builtins=words(
-        "Array Comparable Dir ENV Enumerable File Hash IO Integer JSON Regexp Set StandardError String "
-        "Struct Time format loop open print puts raise sleep warn"
+    grammar=Grammar(
+        wheel="tree_sitter_ruby:language",
+        queries=("ruby.scm",),
+        names=words("identifier constant instance_variable self"),
+        rules={
+            "call": _call,
+            "scope_resolution": _scope_resolution,
+            "simple_symbol": _symbol,
+            "parenthesized_statements": rules.inner(-1),
+            **rules.each("assignment operator_assignment", rules.inner("right")),
+            **rules.each("string integer array hash regex", rules.builtin),
+        },
+        read_links=_read_links,
+        refine_kind=lambda kind, name, node: "constructor" if name == "initialize" else kind,
+        call_pattern="NAME",
+        bare_calls=True,
+        self_names=words("self"),
     ),
-    constructor_name="initialize",
-    catch_all="method_missing",
-    implicit_names=r"RUBY_\w+|to_\w+|inspect|hash|eql\?|dup|clone|freeze|name|new|method_missing|respond_to\w*\?|\W+",
-    unseen_member_pattern=r"(?::|\battr_\w+ .*|\balias )NAME",
-    namespace="repository",
-    locate=_locate,
-    file_stem=snake_case,
-    declaration_pattern=r"(?:\b(?:class|module) +(?:\w+::)*|\bdef +(?:self\.)?|^ *)NAME",
-    test_paths=r"(?:_test|_spec)\.rb$|(?:^|/)test_[^/]*$",
-    test_names=r"test_",
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        # `def self.call` and `def call` are not told apart, so a call of either is a guess.
+        overloads=True,
+        loose_receivers=True,
+        builtins=words(
+            "Array Comparable Dir ENV Enumerable File Hash IO Integer JSON Regexp Set StandardError String "
+            "Struct Time format loop open print puts raise sleep warn"
+        ),
+        implicit_names=r"RUBY_\w+|to_\w+|inspect|hash|eql\?|dup|clone|freeze|name|new|method_missing|respond_to\w*\?|\W+",
+    ),
+    types=Types(
+        open_types=True,
+        constructor_name="initialize",
+        catch_all="method_missing",
+        unseen_member_pattern=r"(?::|\battr_\w+ .*|\balias )NAME",
+    ),
+    modules=Modules(
+        namespace=WholeRepository(),
+        locate=_locate,
+        file_stem=snake_case,
+        declaration_pattern=r"(?:\b(?:class|module) +(?:\w+::)*|\bdef +(?:self\.)?|^ *)NAME",
+    ),
+    tests=Tests(
+        paths=r"(?:_test|_spec)\.rb$|(?:^|/)test_[^/]*$",
+        names=r"test_",
+    ),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Member, Name, Qualifier, This
 from crg_ci.syntax.project import Project, folder_of, folders_above, join, stem_of
 from crg_ci.syntax.rules import children, part, text, words
@@ -201,49 +201,60 @@ def _existing(paths: list[str], project: Project) -> list[str]:
 
 RUST = Language(
     name="rust",
-    grammar="tree_sitter_rust:language",
-    queries=("rust.scm",),
-    names=words("identifier type_identifier self"),
-    rules={
-        "identifier": _identifier,
-        "call_expression": _call,
-        "field_expression": rules.member("value", "field"),
-        "macro_invocation": rules.call("macro"),
-        "struct_expression": rules.call("name"),
-        "generic_function": rules.inner("function"),
-        "array_type": rules.collection("element"),
-        "index_expression": rules.element(0),
-        "trait_bounds": _bounds,
-        "reference_expression": rules.inner("value"),
-        **rules.each("generic_type generic_type_with_turbofish", rules.generic("type", "type_arguments")),
-        **rules.each("scoped_identifier scoped_type_identifier", _path),
-        **rules.each("reference_type pointer_type type_cast_expression", rules.inner("type")),
-        **rules.each("dynamic_type abstract_type", rules.inner("trait")),
-        **rules.each(
-            "try_expression await_expression parenthesized_expression unary_expression", rules.inner()
+    grammar=Grammar(
+        wheel="tree_sitter_rust:language",
+        queries=("rust.scm",),
+        names=words("identifier type_identifier self"),
+        rules={
+            "identifier": _identifier,
+            "call_expression": _call,
+            "field_expression": rules.member("value", "field"),
+            "macro_invocation": rules.call("macro"),
+            "struct_expression": rules.call("name"),
+            "generic_function": rules.inner("function"),
+            "array_type": rules.collection("element"),
+            "index_expression": rules.element(0),
+            "trait_bounds": _bounds,
+            "reference_expression": rules.inner("value"),
+            **rules.each("generic_type generic_type_with_turbofish", rules.generic("type", "type_arguments")),
+            **rules.each("scoped_identifier scoped_type_identifier", _path),
+            **rules.each("reference_type pointer_type type_cast_expression", rules.inner("type")),
+            **rules.each("dynamic_type abstract_type", rules.inner("trait")),
+            **rules.each(
+                "try_expression await_expression parenthesized_expression unary_expression", rules.inner()
+            ),
+            **rules.each("primitive_type string_literal integer_literal", rules.builtin),
+        },
+        attributes=words("attribute_item"),
+        read_links=_read_links,
+        call_pattern=r"NAME(?=\(|!|::<| \{)",
+        self_names=words("self Self"),
+        super_names=frozenset(),
+    ),
+    scoping=Scoping(
+        overloads=True,
+        builtins=words(
+            "AsRef Box Clone Copy Default Drop Err From Into Iterator None Ok Option Result Send "
+            "Some String Vec "
+            "assert assert_eq drop eprintln format matches panic print println vec write writeln"
         ),
-        **rules.each("primitive_type string_literal integer_literal", rules.builtin),
-    },
-    attributes=words("attribute_item"),
-    read_links=_read_links,
-    call_pattern=r"NAME(?=\(|!|::<| \{)",
-    self_names=words("self Self"),
-    super_names=frozenset(),
-    overloads=True,
-    open_types=True,
-    builtins=words(
-        "AsRef Box Clone Copy Default Drop Err From Into Iterator None Ok Option Result Send Some String Vec "
-        "assert assert_eq drop eprintln format matches panic print println vec write writeln"
+        implicit_names=(
+            r"main|fmt|drop|(?:deref|index)(?:_mut)?|eq|(?:partial_)?cmp|hash|clone|default|(?:try_)?from|"
+            r"from_str|from_iter|into_iter|next|poll|\w+_assign|(?:de)?serialize"
+        ),
     ),
-    transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
-    implicit_names=(
-        r"main|fmt|drop|(?:deref|index)(?:_mut)?|eq|(?:partial_)?cmp|hash|clone|default|(?:try_)?from|"
-        r"from_str|from_iter|into_iter|next|poll|\w+_assign|(?:de)?serialize"
+    types=Types(
+        open_types=True,
+        transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
+        member_pattern=r"(?:\.|::)\s*NAME",
     ),
-    public="definitions and imports",
-    locate=_locate,
-    index_stems=words("mod lib"),
-    declaration_pattern=r"\b(?:fn|const|static|type|struct|enum|trait|macro_rules!)\s+NAME",
-    member_pattern=r"(?:\.|::)\s*NAME",
-    test_paths=r"(?:^|/|_)tests?\.rs$|(?:^|/)benches/",
+    modules=Modules(
+        public="definitions and imports",
+        locate=_locate,
+        index_stems=words("mod lib"),
+        declaration_pattern=r"\b(?:fn|const|static|type|struct|enum|trait|macro_rules!)\s+NAME",
+    ),
+    tests=Tests(
+        paths=r"(?:^|/|_)tests?\.rs$|(?:^|/)benches/",
+    ),
 )

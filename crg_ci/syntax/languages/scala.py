@@ -3,10 +3,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import FactoryWithoutNew, ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
 from crg_ci.syntax.languages.packages import import_link
 from crg_ci.syntax.model import STAR, Call, Expr, Link
+from crg_ci.syntax.namespaces import (
+    Packages,
+)
 from crg_ci.syntax.rules import children, part, text, words
 
 
@@ -64,39 +68,50 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
 
 SCALA = Language(
     name="scala",
-    grammar="tree_sitter_scala:language",
-    queries=("scala.scm",),
-    names=words("identifier type_identifier"),
-    rules={
-        "call_expression": _call,
-        "infix_expression": _infix,
-        "postfix_expression": _postfix,
-        "ascription_expression": rules.inner("type"),
-        "field_expression": rules.qualified("value", "field"),
-        "instance_expression": _new,
-        "extends_clause": _extends,
-        "generic_type": rules.generic("type", "type_arguments"),
-        "generic_function": rules.inner("function"),
-        "parenthesized_expression": rules.inner(),
-        **rules.each("stable_type_identifier stable_identifier", rules.qualified(0, -1)),
-        **rules.each("string integer_literal interpolated_string_expression", rules.builtin),
-    },
-    labels={"assignment_expression": "left", "package_identifier": None},
-    read_links=_read_links,
-    refine_kind=_refine_kind,
-    call_pattern="NAME",
-    bare_calls=True,
-    members_in_scope="always",
-    overloads=True,
-    open_types=True,
-    loose_receivers=True,
-    builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
-    factory_name="apply",
-    implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|unapplySeq|update|copy|this|\W+",
-    # A package object may inherit it from any trait.
-    unseen_pattern=r"^[ \t]+(?:\w+ )*(?:def|val|var)\s+NAME",
-    namespace="package",
-    reach=rules.private_with("private "),
-    declaration_pattern=r"\b(?:class|trait|object|enum|type|given|def|val|var)\s+NAME",
-    test_paths=r"(?:Tests?|Spec|Suite)\.scala$|" + JVM_TEST_FOLDERS,
+    grammar=Grammar(
+        wheel="tree_sitter_scala:language",
+        queries=("scala.scm",),
+        names=words("identifier type_identifier"),
+        rules={
+            "call_expression": _call,
+            "infix_expression": _infix,
+            "postfix_expression": _postfix,
+            "ascription_expression": rules.inner("type"),
+            "field_expression": rules.qualified("value", "field"),
+            "instance_expression": _new,
+            "extends_clause": _extends,
+            "generic_type": rules.generic("type", "type_arguments"),
+            "generic_function": rules.inner("function"),
+            "parenthesized_expression": rules.inner(),
+            **rules.each("stable_type_identifier stable_identifier", rules.qualified(0, -1)),
+            **rules.each("string integer_literal interpolated_string_expression", rules.builtin),
+        },
+        labels={"assignment_expression": "left", "package_identifier": None},
+        read_links=_read_links,
+        refine_kind=_refine_kind,
+        call_pattern="NAME",
+        bare_calls=True,
+    ),
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        overloads=True,
+        loose_receivers=True,
+        builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
+        implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|unapplySeq|update|copy|this|\W+",
+        # A package object may inherit it from any trait.
+        unseen_pattern=r"^[ \t]+(?:\w+ )*(?:def|val|var)\s+NAME",
+    ),
+    types=Types(
+        open_types=True,
+        construction=FactoryWithoutNew("apply"),
+        names_its_interfaces=True,
+    ),
+    modules=Modules(
+        namespace=Packages(),
+        reach=rules.private_with("private "),
+        declaration_pattern=r"\b(?:class|trait|object|enum|type|given|def|val|var)\s+NAME",
+    ),
+    tests=Tests(
+        paths=r"(?:Tests?|Spec|Suite)\.scala$|" + JVM_TEST_FOLDERS,
+    ),
 )

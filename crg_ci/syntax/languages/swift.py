@@ -3,8 +3,12 @@ import re
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Language, Read
+from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.model import Call, Element, Expr, Generic, Member, Name, Super, This
+from crg_ci.syntax.namespaces import (
+    WholeRepository,
+)
 from crg_ci.syntax.rules import children, part, text, words
 
 _OPERATIONS = words(
@@ -72,41 +76,51 @@ def _user_type(node: Node, read: Read) -> Expr:
 
 SWIFT = Language(
     name="swift",
-    grammar="tree_sitter_swift:language",
-    queries=("swift.scm",),
-    names=words("type_identifier"),
-    rules={
-        "call_expression": _call,
-        "navigation_expression": _navigation,
-        "simple_identifier": _identifier,
-        "user_type": _user_type,
-        "constructor_expression": rules.call(0),
-        "self_expression": lambda node, read: This(node.start_byte),
-        "super_expression": lambda node, read: Super(node.start_byte),
-        **rules.each("array_type dictionary_type", rules.collection(-1)),
-        **rules.each(
-            "optional_type postfix_expression type_annotation existential_type opaque_type", rules.inner()
-        ),
-        **rules.each("try_expression await_expression as_expression", rules.inner(-1)),
-        **rules.each("line_string_literal integer_literal", rules.builtin),
-    },
-    labels={"value_argument_label": None, "parameter": "external_name"},
-    mask=lambda data: re.sub(rb"`(?<=(?: var| let|func|case) `)(\w+)`", rb" \1 ", data),
-    call_pattern=r"NAME(?=[ \t]*[(<{])",
-    self_names=words("Self"),
-    members_in_scope="always",
-    overloads=True,
-    read_labels=_labels,
-    open_types=True,
-    builtins=words(
-        "Array Bool Data Date Dictionary DispatchQueue Double Error Int NSObject Result Set String URL "
-        "URLRequest XCTestCase"
+    grammar=Grammar(
+        wheel="tree_sitter_swift:language",
+        queries=("swift.scm",),
+        names=words("type_identifier"),
+        rules={
+            "call_expression": _call,
+            "navigation_expression": _navigation,
+            "simple_identifier": _identifier,
+            "user_type": _user_type,
+            "constructor_expression": rules.call(0),
+            "self_expression": lambda node, read: This(node.start_byte),
+            "super_expression": lambda node, read: Super(node.start_byte),
+            **rules.each("array_type dictionary_type", rules.collection(-1)),
+            **rules.each(
+                "optional_type postfix_expression type_annotation existential_type opaque_type", rules.inner()
+            ),
+            **rules.each("try_expression await_expression as_expression", rules.inner(-1)),
+            **rules.each("line_string_literal integer_literal", rules.builtin),
+        },
+        labels={"value_argument_label": None, "parameter": "external_name"},
+        mask=lambda data: re.sub(rb"`(?<=(?: var| let|func|case) `)(\w+)`", rb" \1 ", data),
+        call_pattern=r"NAME(?=[ \t]*[(<{])",
+        self_names=words("Self"),
+        read_labels=_labels,
     ),
-    constructor_name="init",
-    implicit_names=r"init|description|hash|\W+",
-    namespace="repository",
-    reach=rules.private_with("private "),
-    declaration_pattern=r"\b(?:class|struct|enum|protocol|actor|typealias|func|let|var|case)\s+NAME",
-    test_paths=r"Tests?\.swift$|\wTests/",
-    test_names=r"test",
+    scoping=Scoping(
+        members=ImplicitReceiver(),
+        overloads=True,
+        builtins=words(
+            "Array Bool Data Date Dictionary DispatchQueue Double Error Int NSObject Result Set String URL "
+            "URLRequest XCTestCase"
+        ),
+        implicit_names=r"init|description|hash|\W+",
+    ),
+    types=Types(
+        open_types=True,
+        constructor_name="init",
+    ),
+    modules=Modules(
+        namespace=WholeRepository(),
+        reach=rules.private_with("private "),
+        declaration_pattern=r"\b(?:class|struct|enum|protocol|actor|typealias|func|let|var|case)\s+NAME",
+    ),
+    tests=Tests(
+        paths=r"Tests?\.swift$|\wTests/",
+        names=r"test",
+    ),
 )

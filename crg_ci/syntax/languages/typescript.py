@@ -16,26 +16,33 @@ def _cast(node: Node, read: Read) -> Expr:
 
 TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",
-    grammar="tree_sitter_typescript:language_typescript",
-    queries=("ecmascript.scm", "typescript.scm"),
-    names=JAVASCRIPT.names | words("type_identifier this_type"),
-    rules={
-        **JAVASCRIPT.rules,
-        "as_expression": _cast,
-        "nested_type_identifier": rules.member("module", "name"),
-        "nested_identifier": rules.member(0, 1),
-        "generic_type": rules.generic("name", "type_arguments"),
-        "array_type": rules.collection(0),
-        "object_type": rules.anonymous,
-        "predefined_type": lambda node, read: None if text(node) in _VAGUE else Builtin(node.start_byte),
-        "literal_type": rules.builtin,
-        **rules.each("union_type intersection_type", rules.either()),
-        **rules.each(
-            "type_annotation parenthesized_type non_null_expression satisfies_expression readonly_type "
-            "type_query constraint instantiation_expression",
-            rules.inner(),
-        ),
-    },
+    grammar=JAVASCRIPT.grammar._replace(
+        wheel="tree_sitter_typescript:language_typescript",
+        queries=("ecmascript.scm", "typescript.scm"),
+        names=JAVASCRIPT.grammar.names | words("type_identifier this_type"),
+        rules={
+            **JAVASCRIPT.grammar.rules,
+            "as_expression": _cast,
+            "nested_type_identifier": rules.member("module", "name"),
+            "nested_identifier": rules.member(0, 1),
+            "generic_type": rules.generic("name", "type_arguments"),
+            "array_type": rules.collection(0),
+            "object_type": rules.anonymous,
+            "predefined_type": lambda node, read: None if text(node) in _VAGUE else Builtin(node.start_byte),
+            "literal_type": rules.builtin,
+            **rules.each("union_type intersection_type", rules.either()),
+            **rules.each(
+                "type_annotation parenthesized_type non_null_expression satisfies_expression readonly_type "
+                "type_query constraint instantiation_expression",
+                rules.inner(),
+            ),
+        },
+    ),
 )
 
-TSX = TYPESCRIPT._replace(name="tsx", grammar="tree_sitter_typescript:language_tsx")
+TSX = TYPESCRIPT._replace(
+    name="tsx",
+    grammar=TYPESCRIPT.grammar._replace(
+        wheel="tree_sitter_typescript:language_tsx",
+    ),
+)

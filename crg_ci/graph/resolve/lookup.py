@@ -1,0 +1,43 @@
+"""The one interface through which the parts of a lookup call back into the whole."""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from crg_ci.graph.files.declaring_files import DeclaringFiles
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.graph.resolve.values import Found, Value, Values, merge
+from crg_ci.syntax.model import Binding, Call, Expr
+
+
+class Lookup(Protocol):
+    workspace: Workspace
+    declaring_files: DeclaringFiles
+
+    def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        """What a name refers to: a variable is itself here, and its value in `values`."""
+
+    def values(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        """What an expression evaluates to."""
+
+    def value_of(self, target: Value) -> Values:
+        """What one of the `targets` evaluates to."""
+
+    def member(self, receiver: Value, name: str, user: str) -> Values:
+        """The targets of `receiver.name`, as the file `user` sees them."""
+
+    def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
+        """Remembers an answer. A question that leads back to itself, or too far, has none."""
+
+
+def follow(lookup: Lookup, path: str, bindings: Iterable[Binding]) -> Values:
+    """The bindings, with imports replaced by what they import."""
+    return merge(
+        imported(lookup, path, binding.at, binding.name, binding.value)
+        if binding.kind == "import"
+        else (Found(path, binding),)
+        for binding in bindings
+    )
+
+
+def imported(lookup: Lookup, path: str, at: int, name: str, target: Expr) -> Values:
+    return lookup.once(("link", path, at, name), lambda: lookup.targets(path, target))
