@@ -57,7 +57,11 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         for file in files
     ]
     files = with_indirect_tests(files, resolver, candidates)
-    warnings = (*_warnings(files, calls, candidates), *change.after.warnings())
+    warnings = (
+        *_warnings(files, calls, candidates),
+        *workspace.limits_met.warnings(),
+        *change.after.warnings(),
+    )
     return Graph(tuple(files), (*breakage(files), *untested(files)), warnings, parses)
 
 

@@ -16,6 +16,8 @@ from crg_ci.syntax.language import Language
 
 MAX_NESTING = 1000
 """Of syntax nodes. Finding one's way about a tree takes time by its depth."""
+PARSE_SECONDS = 3
+"""For a small file, which takes a thousandth of that. A larger one gets more."""
 _THREADS = 2
 
 

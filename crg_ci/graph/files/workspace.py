@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 
 from crg_ci.graph.files.module import Module
+from crg_ci.graph.limits import LimitsMet
 from crg_ci.repo.model import Blob, Change, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
 from crg_ci.syntax.cache import look_ahead
@@ -28,6 +29,7 @@ class Workspace:
         self.project_before = Project(change.before)
         self._snapshot = change.after
         self.parses = parses
+        self.limits_met = LimitsMet()
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
         self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
         self._modules: dict[tuple[str, str, str], Module | None] = {}

@@ -1,0 +1,58 @@
+"""Every limit of the engine, with its reason. docs/languages.md lists them for users.
+
+A `Limit` can change an answer, so whoever meets one notes it in `Workspace.limits_met`, and its warning
+stands in the report and in the context. A plain number only turns a sure answer into a guess, or paces work.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from crg_ci.syntax.parsing import MAX_NESTING, PARSE_SECONDS
+
+
+class Limit(NamedTuple):
+    most: int
+    warning: str
+    """The start of a sentence, which the names or paths that met the limit complete."""
+
+
+# The context shows a handful of callers, and parsing is most of a run.
+FILES_A_NAME = Limit(200, "The search for callers hit its cap, so some may be missing")
+FILES_FOR_ALL_NAMES = FILES_A_NAME._replace(most=1000)
+
+# A name in more files than this is a common word, and nearly every guess at it is wrong.
+FILES_FOR_GUESSES = Limit(
+    40, "These names are common, so files that can't import them were not searched for possible callers"
+)
+
+# Only generated tables come near these.
+REFERENCES_A_FILE = Limit(5000, "Only a file's first {most:,} references are looked at")
+CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added calls")
+
+# Where no import leads to a name, each file that looks as if it declares it has to be parsed.
+DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the declaration of")
+
+# `syntax/parsing.py` enforces these two.
+NESTING = Limit(MAX_NESTING, "Nested deeper than the limit of {most:,}, and so read as text")
+PARSE_TIME = Limit(PARSE_SECONDS, "The parser did not finish in time, so these were read as text")
+
+_NAMES_IN_A_WARNING = 3
+
+
+class LimitsMet:
+    def __init__(self) -> None:
+        self._subjects: dict[str, set[str]] = defaultdict(set)
+
+    def note(self, limit: Limit, subject: str) -> None:
+        self._subjects[limit.warning.format(most=limit.most)].add(subject)
+
+    def warnings(self) -> Iterator[str]:
+        for warning, subjects in sorted(self._subjects.items()):
+            yield f"{warning}: {some(sorted(subjects))}."
+
+
+def some(names: Iterable[str]) -> str:
+    listed = list(names)
+    rest = len(listed) - _NAMES_IN_A_WARNING
+    return ", ".join(listed[:_NAMES_IN_A_WARNING]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,33 @@
+"""Code that stands inside a file of another kind: a component's script, a notebook's cells."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from crg_ci.syntax.model import Link
+
+_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+
+
+class Code(NamedTuple):
+    """A range of a file's bytes that the language's grammar is to read."""
+
+    start: int
+    end: int
+    opening: bytes = b""
+    closing: bytes = b""
+    """These two replace the bytes just outside the range, to make a statement of a bare expression."""
+
+
+class Embedding(NamedTuple):
+    find_code: Callable[[bytes], Iterable[Code]]
+    unescape: Callable[[bytes], bytes] = lambda data: data
+    """Turns the stored file into the text that people see. Each line keeps its number."""
+    links: tuple[Link, ...] = ()
+    """What every such file exports without saying so."""
+
+    def code_only(self, text: bytes) -> bytes:
+        """The text with everything else blanked, so that offsets and lines stay where they are."""
+        kept = bytearray(text.translate(_ALL_BUT_LINE_ENDS))
+        for start, end, opening, closing in self.find_code(text):
+            kept[start - len(opening) : end + len(closing)] = opening + text[start:end] + closing
+        return bytes(kept)
