@@ -1,39 +1,37 @@
 """The steps from a change to its graph."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from crg_ci.graph import limits
 from crg_ci.graph.changes.lost_exports import lost_exports
 from crg_ci.graph.changes.symbols import changed_symbols
 from crg_ci.graph.files.candidates import Candidates, Lead
+from crg_ci.graph.files.newcomers import unknown_to_old_code
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.findings import stale_imports as stale
 from crg_ci.graph.findings.breakage import breakage
 from crg_ci.graph.findings.untested import untested, with_indirect_tests
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
-from crg_ci.graph.references.callees import MAX_CALLS_A_FILE, added_calls, find_callees
-from crg_ci.graph.references.callers import MAX_REFERENCES_A_FILE, CallerSearch
+from crg_ci.graph.references.callees import added_calls, find_callees
+from crg_ci.graph.references.callers import CallerSearch
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.repo.model import Change, FileChange
-from crg_ci.syntax import ParseCache, language_for
+from crg_ci.syntax import ParseCache, language_of
 from crg_ci.syntax.cache import look_ahead
 from crg_ci.syntax.model import Reference
-from crg_ci.syntax.parsing import MAX_NESTING
 from crg_ci.text import plural
 from crg_ci.words import search_word
-
-_NAMES_IN_A_WARNING = 3
 
 
 def build_graph(change: Change, parses: ParseCache) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls, dropped = [], {}, {}
-    for changed in look_ahead(
-        change.files, lambda file: filter(None, parses.sides(file) if file.edits else ())
-    ):
-        file, calls[changed.path] = _read(changed, parses)
+    for changed in look_ahead(change.files, lambda file: parses.sides(file)[1] if file.edits else None):
+        file, calls[changed.path] = _read(changed, workspace)
         dropped[changed.path] = lost_exports(workspace, file)
         files.append(file)
+    workspace.newcomers = unknown_to_old_code(files)
     gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
     targets += [target for found in dropped.values() for target in found]
@@ -58,25 +56,28 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
     ]
     files = with_indirect_tests(files, resolver, candidates)
     warnings = (
-        *_warnings(files, calls, candidates),
+        *_warnings(files),
         *workspace.limits_met.warnings(),
         *change.after.warnings(),
     )
     return Graph(tuple(files), (*breakage(files), *untested(files)), warnings, parses)
 
 
-def _read(file: FileChange, parses: ParseCache) -> tuple[FileGraph, list[Reference]]:
-    language = language_for(file.path)
+def _read(file: FileChange, workspace: Workspace) -> tuple[FileGraph, list[Reference]]:
+    language = language_of(file)
     if language is None:
         return FileGraph(file, None, "text"), []
     if not file.edits:
         return FileGraph(file, language.name, "graph"), []
-    old, new = parses.sides(file)
-    if any(source and source.is_too_deep for source in (old, new)):
+    old, new = workspace.parses.sides(file)
+    if refusal := (new and new.refusal) or (old and old.refusal):
+        workspace.limits_met.note(limits.REFUSALS[refusal], file.path)
         return FileGraph(file, language.name, "text"), []
     symbols = tuple(changed_symbols(file, old, new))
     is_partial = any(source.has_errors for source in (new or old,) if source)
     calls = added_calls(file, new) if new else []
+    if len(calls) == limits.CALLS_A_FILE.most:
+        workspace.limits_met.note(limits.CALLS_A_FILE, file.path)
     return FileGraph(file, language.name, "partial" if is_partial else "graph", symbols), calls
 
 
@@ -104,28 +105,7 @@ def _declaration_leads(
             yield Lead(search_word(name), path)
 
 
-def _warnings(
-    files: list[FileGraph], calls: dict[str, list[Reference]], candidates: Candidates
-) -> Iterator[str]:
+def _warnings(files: list[FileGraph]) -> Iterator[str]:
     if partial := [file.change.path for file in files if file.analysis == "partial"]:
         count = plural(len(partial), "file")
-        yield f"{count} did not parse cleanly, so neighbours may be missing: {_some(partial)}."
-    if candidates.capped:
-        busy = (
-            f"{word} ({read:,} of {total:,} files)"
-            for word, (read, total) in sorted(candidates.capped.items())
-        )
-        yield f"The search for callers hit its cap, so some may be missing: {_some(busy)}."
-    if candidates.crowded:
-        crowded = _some(sorted(candidates.crowded))
-        yield f"Only a file's first {MAX_REFERENCES_A_FILE:,} references are looked at: {crowded}."
-    if deep := [file.change.path for file in files if file.language and file.analysis == "text"]:
-        yield f"Nested deeper than the limit of {MAX_NESTING:,}, and so read as text: {_some(deep)}."
-    if busy_files := [path for path, references in calls.items() if len(references) == MAX_CALLS_A_FILE]:
-        yield f"Callees are those of a file's first {MAX_CALLS_A_FILE} added calls: {_some(busy_files)}."
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    rest = len(listed) - _NAMES_IN_A_WARNING
-    return ", ".join(listed[:_NAMES_IN_A_WARNING]) + (f" and {rest:,} more" if rest > 0 else "")
+        yield f"{count} did not parse cleanly, so neighbours may be missing: {limits.some(partial)}."

@@ -26,6 +26,12 @@ FILES_FOR_GUESSES = Limit(
     40, "These names are common, so files that can't import them were not searched for possible callers"
 )
 
+# Until this many files have been chosen, reading them all is quicker than telling whose imports lead where.
+UNSIFTED_FILES = 120
+
+# A few new files cost little to search for, and old code may have been importing them in vain.
+NEW_FILES_SEARCHED = 10
+
 # Only generated tables come near these.
 REFERENCES_A_FILE = Limit(5000, "Only a file's first {most:,} references are looked at")
 CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added calls")
@@ -36,6 +42,12 @@ DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the d
 # `syntax/parsing.py` enforces these two.
 NESTING = Limit(MAX_NESTING, "Nested deeper than the limit of {most:,}, and so read as text")
 PARSE_TIME = Limit(PARSE_SECONDS, "The parser did not finish in time, so these were read as text")
+
+# A grammar's gaps are a limit too: what stands in a statement that didn't parse can't be seen.
+SYNTAX_ERRORS = Limit(
+    0, "These did not parse cleanly where they hold a changed name, so callers may be missing"
+)
+REFUSALS = {"too deep": NESTING, "too slow": PARSE_TIME}
 
 _NAMES_IN_A_WARNING = 3
 

@@ -61,7 +61,7 @@ class Meter:
             without_comments=tokens,
             signatures_only=tokens,
         )
-        language = language_for(path)
+        language = language_for(path, data)
         if language is None:
             return Measured(path, _format_of(path), sums, {}, {})
         source = SourceFile(language, data)

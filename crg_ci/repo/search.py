@@ -7,6 +7,8 @@ from crg_ci.errors import RepositoryError
 from crg_ci.repo.git import Git
 from crg_ci.repo.output import decode_path, encode_path
 
+NO_SUFFIX = "/"
+"""Among suffixes, stands for the files that have none."""
 GREP_WORDS = 200
 """With more words than this, one pass in Python is as quick as git grep."""
 GREP_BYTES = 2_000_000
@@ -21,7 +23,9 @@ def grep(git: Git, tree: str, words: Collection[str], suffixes: Collection[str])
         syntax, patterns = ["--word-regexp", "--fixed-strings"], "\n".join(words)
     else:
         syntax, patterns = ["--perl-regexp"], rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)"
-    globs = [":(icase)*" + re.sub(r"([*?\[\\])", r"\\\1", suffix) for suffix in suffixes]
+    globs = [
+        ":(icase)*" + re.sub(r"([*?\[\\])", r"\\\1", suffix) for suffix in suffixes if suffix != NO_SUFFIX
+    ]
     command = ("grep", "--files-with-matches", "--null", "--text", *syntax, "-f", "-", tree, "--", *globs)
     try:
         output = git.run(*command, input=encode_path(patterns), ok=(0, 1))

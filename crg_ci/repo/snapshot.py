@@ -9,7 +9,7 @@ from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
 from crg_ci.repo.model import Blob, Hit, Where
 from crg_ci.repo.output import Delta, Entry, decode_path, encode_path
-from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, grep
+from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, NO_SUFFIX, grep
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
@@ -70,7 +70,7 @@ class TreeSnapshot:
             hits = grep(self._store.git, self._tree, sorted(map(decode_path, words)), where.suffixes)
             if hits is not None:
                 hits.update(delta.path for delta in self._edits)
-                paths = [path for path in paths if path in hits]
+                paths = [path for path in paths if path in hits or _has_no_suffix(path)]
         for entry, data in self._store.read_files(self._worth_loading(paths)):
             found = words_in(data.removeprefix(BOM_UTF8), words)
             if found and not self._rules.by_content(entry.path, data):
@@ -103,7 +103,11 @@ class TreeSnapshot:
 
     def _paths_ending(self, suffixes: tuple[str, ...]) -> list[str]:
         if suffixes not in self._by_suffixes:
-            self._by_suffixes[suffixes] = [path for path in self._listing if path.lower().endswith(suffixes)]
+            self._by_suffixes[suffixes] = [
+                path
+                for path in self._listing
+                if path.lower().endswith(suffixes) or (NO_SUFFIX in suffixes and _has_no_suffix(path))
+            ]
         return self._by_suffixes[suffixes]
 
     def _is_worth_grepping(self, paths: list[str], suffixes: tuple[str, ...]) -> bool:
@@ -129,3 +133,7 @@ class TreeSnapshot:
         if any(sizes.get(entry.oid, limits.FILE_BYTES + 1) > limits.FILE_BYTES for entry in entries):
             return {}
         return {entry.path: (entry.oid, sizes[entry.oid]) for entry in entries}
+
+
+def _has_no_suffix(path: str) -> bool:
+    return path.rfind(".") <= path.rfind("/")

@@ -1,80 +1,91 @@
-"""Parsed files by blob id."""
+"""Files by blob id: the facts of many, and the trees of a few. No result depends on what is kept."""
 
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from crg_ci.repo.model import Blob, FileChange
+from crg_ci.syntax.complete import complete
 from crg_ci.syntax.language import Language
-from crg_ci.syntax.languages import language_for
-from crg_ci.syntax.parsing import Parsing
+from crg_ci.syntax.languages import language_for, language_of
+from crg_ci.syntax.parsing import Later
 from crg_ci.syntax.source import SourceFile
 
-# A tree takes some forty times the memory of its source.
-_MAX_SOURCE_BYTES = 1_200_000
-_FILES_AHEAD = 8
+# Both are in bytes of source. A tree takes some forty times that, and facts up to ten times.
+_TREE_BYTES = 2_000_000
+_FACT_BYTES = 8_000_000
+_FILES_AHEAD = 4
 
 T = TypeVar("T")
 
 
 class ParseCache:
-    """Forgets the files least recently used. Results never depend on what it holds."""
-
     def __init__(self) -> None:
         self._files: OrderedDict[tuple[str, str], SourceFile] = OrderedDict()
-        self._size = 0
+        self._with_trees: OrderedDict[SourceFile, None] = OrderedDict()
+        self._fact_bytes = self._tree_bytes = 0
 
     def get(self, language: Language, blob: Blob) -> SourceFile:
-        return self._kept((language.name, blob.oid), lambda: SourceFile(language, blob.data))
+        """Nothing is parsed until it is asked a question."""
+        key = (language.name, blob.oid)
+        if source := self._files.get(key):
+            self._files.move_to_end(key)
+            if source in self._with_trees:
+                self._with_trees.move_to_end(source)
+            return source
+        source = self._files[key] = SourceFile(language, blob.data, self._admit_tree)
+        self._fact_bytes += len(source.data)
+        while self._fact_bytes > _FACT_BYTES and len(self._files) > 2:
+            self._fact_bytes -= len(self._files.popitem(last=False)[1].data)
+        return source
 
     def sides(self, file: FileChange) -> tuple[SourceFile | None, SourceFile | None]:
         """A changed file before and after, where it has a grammar."""
-        language, old, new = language_for(file.path), file.old, file.new
+        language = language_of(file)
         if language is None:
             return None, None
-        if old is None or new is None:
-            return old and self.get(language, old), new and self.get(language, new)
-        after = self.get(language, new)
-
-        def derive() -> SourceFile:
-            before = SourceFile(language, old.data)
-            before.parsing = Parsing(language, before.data, (after.parsing, file.edits))
-            return before
-
-        return self._kept((language.name, old.oid + new.oid), derive), after
-
-    def _kept(self, key: tuple[str, str], make: Callable[[], SourceFile]) -> SourceFile:
-        if source := self._files.get(key):
-            self._files.move_to_end(key)
-            return source
-        source = self._files[key] = make()
-        self._size += len(source.data)
-        while self._size > _MAX_SOURCE_BYTES and len(self._files) > 2:
-            self._size -= len(self._files.popitem(last=False)[1].data)
-        return source
+        before, after = (blob and self.get(language, blob) for blob in (file.old, file.new))
+        if before and after and after.has_tree and not before.parses and before is not after:
+            before.start_parsing(Later(after.tree.parsing, file.edits))
+        return before, after
 
     def start_on(self, files: Iterable[tuple[str, Blob]]) -> None:
-        """Begins parsing as many of the files as it can keep."""
-        room = _MAX_SOURCE_BYTES // 2
+        """Begins parsing the first few."""
+        started = 0
         for path, blob in files:
-            if language := language_for(path):
-                room -= len(blob.data)
-                if room < 0:
+            if language := language_for(path, blob.data):
+                _start(self.get(language, blob))
+                if (started := started + 1) > 4 * _FILES_AHEAD:
                     return
-                self.get(language, blob).parsing.start()
 
-    def done_with(self, language: Language, blob: Blob) -> None:
-        """Makes it the first to go, so that a pass over many files spares those that they all import."""
-        if (key := (language.name, blob.oid)) in self._files:
-            self._files.move_to_end(key, last=False)
+    def done_with(self, source: SourceFile) -> None:
+        """Makes its tree the first to go, so that a pass over many files spares those that all import."""
+        if source in self._with_trees:
+            self._with_trees.move_to_end(source, last=False)
+
+    def _admit_tree(self, source: SourceFile) -> None:
+        self._with_trees[source] = None
+        self._tree_bytes += len(source.data)
+        while self._tree_bytes > _TREE_BYTES and len(self._with_trees) > 2:
+            oldest, _ = self._with_trees.popitem(last=False)
+            self._tree_bytes -= len(oldest.data)
+            # A file that had to be parsed again is in demand, so all of it is read this time.
+            if oldest.parses > 1 and oldest.has_facts:
+                complete(oldest)
+            oldest.drop_tree()
 
 
-def look_ahead(items: Iterable[T], sources: Callable[[T], Iterable[SourceFile]]) -> Iterator[T]:
-    """The items, each after the sources of the next few have begun parsing on other cores."""
+def _start(source: SourceFile) -> None:
+    if not (source.has_facts and source.facts.is_complete):
+        source.start_parsing()
+
+
+def look_ahead(items: Iterable[T], source_of: Callable[[T], SourceFile | None]) -> Iterator[T]:
+    """The items, each after the files of the next few have begun parsing."""
     waiting: deque[T] = deque()
     for item in items:
-        for source in sources(item):
-            source.parsing.start()
+        if source := source_of(item):
+            _start(source)
         waiting.append(item)
         if len(waiting) > _FILES_AHEAD:
             yield waiting.popleft()

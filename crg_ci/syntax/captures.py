@@ -22,12 +22,12 @@ The captures, the same in every language:
     @test             test code in a file that is not a test
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from crg_ci.syntax.facts import Scopes
 from crg_ci.syntax.model import FILE_SCOPE, FUNCTION_KINDS, MEMBER_HOLDERS, Scope
 
 Match = tuple[int, dict[str, list[Node]]]
@@ -53,20 +53,13 @@ class Captures:
         self.offsets_by_name: dict[bytes, list[int]] = defaultdict(list)
         self.marked: dict[str, list[Node]] = defaultdict(list)
         """Nodes of the captures that stand alone."""
-        self.scopes = [Scope(FILE_SCOPE, FILE_SCOPE, "file", 0, len(data) + 1)]
+        self.scopes = Scopes(len(data) + 1)
         self.openers: dict[int, Declaration] = {}
         """The declaration that opens a scope, by the scope's number."""
         self.opened: dict[int, int] = {}
         """The scope that a declaration opens, by the offset of its name."""
         self._sort(matches, data)
         self._nest()
-        self._starts = [scope.start for scope in self.scopes]
-
-    def scope_at(self, at: int) -> Scope:
-        scope = self.scopes[bisect_right(self._starts, at) - 1]
-        while scope.end <= at:
-            scope = self.scopes[scope.parent]
-        return scope
 
     def _sort(self, matches: list[Match], data: bytes) -> None:
         kinds: dict[int, tuple[str, str]] = {}
@@ -106,7 +99,7 @@ class Captures:
             while around.end <= start:
                 around = self.scopes[around.parent]
             around = Scope(len(self.scopes), around.number, kind, start, end)
-            self.scopes.append(around)
+            self.scopes.add(around)
             if opener:
                 self.openers[around.number] = opener
                 self.opened[opener.name.start_byte] = around.number

@@ -29,34 +29,41 @@ _OWNER_NOISE = re.compile(r"[<\[].*|[*&\s]", re.DOTALL)
 
 def definitions(source: SourceFile, wanted: Callable[[range], bool] = lambda rows: True) -> list[Definition]:
     """In the file's order, those whose rows are wanted."""
-    found = []
+    if source.facts.is_complete:
+        offsets = sorted(at for at, is_listed in source.facts.listed.items() if is_listed)
+        return [found for at in offsets if wanted((found := definition_at(source, at)).rows)]
+    listed = []
     earliest = 0
     for at, declared in sorted(source.captures.declarations.items()):
-        if _is_listed(source, declared, at):
+        if _is_listed(source, at):
             # Its decorators start below the definition before it, which is much quicker to tell than where.
             is_near = wanted(range(earliest, declared.node.end_point[0] + 1))
-            if is_near and wanted(_rows(source, _extent(source, declared.node))):
-                found.append(_describe(source, declared))
+            if is_near and wanted((found := definition_at(source, at)).rows):
+                listed.append(found)
             earliest = declared.node.start_point[0]
-    return found
+    return listed
 
 
 def definitions_named(source: SourceFile, name: str) -> list[Definition]:
-    declarations = source.captures.declarations
-    offsets = sorted(source.captures.offsets_by_name.get(name.encode(), ()))
-    return [_describe(source, declarations[at]) for at in offsets if _is_listed(source, declarations[at], at)]
+    offsets = sorted(source.facts.offsets_by_name.get(name.encode(), ()))
+    return [definition_at(source, at) for at in offsets if _is_listed(source, at)]
 
 
 def definition_at(source: SourceFile, at: int) -> Definition:
     """The definition whose name starts at an offset."""
-    return _describe(source, source.captures.declarations[at])
+    known = source.facts.definitions
+    if at not in known:
+        known[at] = _definition(source, source.captures.declarations[at])
+    return known[at]
 
 
 def enclosing_definitions(source: SourceFile, at: int) -> list[Definition]:
     """The functions and types around an offset, innermost first."""
-    openers = source.captures.openers
+    openers = source.facts.openers
     return [
-        _describe(source, openers[scope.number]) for scope in source.scopes_at(at) if scope.number in openers
+        definition_at(source, openers[scope.number])
+        for scope in source.scopes_at(at)
+        if scope.number in openers
     ]
 
 
@@ -64,12 +71,21 @@ def qualified_name(source: SourceFile, scope: Scope) -> str:
     """Of a scope. Empty for the file."""
     names = []
     while scope.number != FILE_SCOPE:
-        if declared := source.captures.openers.get(scope.number):
-            names.append(_own_name(source, declared))
-        elif scope.kind in NAMELESS_HOLDERS:
-            names.append(_literal_name(source, scope))
+        names.append(_scope_name(source, scope))
         scope = source.scope(scope.parent)
     return ".".join(name for name in reversed(names) if name)
+
+
+def _scope_name(source: SourceFile, scope: Scope) -> str:
+    facts = source.facts
+    if scope.number not in facts.openers and scope.kind not in NAMELESS_HOLDERS:
+        return ""
+    if scope.number not in facts.scope_names:
+        declared = source.captures.openers.get(scope.number)
+        facts.scope_names[scope.number] = (
+            _own_name(source, declared) if declared else _literal_name(source, scope)
+        )
+    return facts.scope_names[scope.number]
 
 
 def rows_of(node: Node) -> range:
@@ -83,25 +99,20 @@ def one_line(code: str) -> str:
     return re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", flat) if "\n" in code else flat
 
 
-def _is_listed(source: SourceFile, declared: Declaration, at: int) -> bool:
-    if declared.kind in _NAMED_KINDS:
-        return True
-    return (
-        declared.kind in VALUE_KINDS
-        and source.captures.scope_at(at).kind in ("file", "module")
-        and not source.is_marked("import", at)
-    )
-
-
-def _describe(source: SourceFile, declared: Declaration) -> Definition:
-    at = declared.name.start_byte
-    if at not in source.described:
-        source.described[at] = _definition(source, declared)
-    return source.described[at]
+def _is_listed(source: SourceFile, at: int) -> bool:
+    known = source.facts.listed
+    if at not in known:
+        kind = source.captures.declarations[at].kind
+        known[at] = kind in _NAMED_KINDS or (
+            kind in VALUE_KINDS
+            and source.facts.scopes.at(at).kind in ("file", "module")
+            and not source.is_marked("import", at)
+        )
+    return known[at]
 
 
 def _definition(source: SourceFile, declared: Declaration) -> Definition:
-    home = source.home_scope(declared)
+    home = source.tree.home_scope(declared)
     extent = _extent(source, declared.node)
     row = declared.name.start_point[0]
     name_line = declared.name.start_byte - declared.name.start_point[1]
@@ -111,7 +122,7 @@ def _definition(source: SourceFile, declared: Declaration) -> Definition:
     first_row = row - source.data.count(b"\n", start, declared.name.start_byte)
     end = max(_signature_end(source, declared), declared.name.end_byte)
     signature = without_comments(source, start, end)
-    kind = source.kind_of(declared, home)
+    kind = source.tree.kind_of(declared, home)
     is_member = kind in ("method", "constructor") or (home.kind in MEMBER_HOLDERS and home.kind != "module")
     if owner := declared.part("owner"):
         is_member = bool(_type_name(source, owner))

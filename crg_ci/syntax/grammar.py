@@ -2,14 +2,13 @@
 
 import importlib
 import os
-import threading
 from functools import cache
 
 import tree_sitter
 
+from crg_ci.syntax.background import Background
 from crg_ci.syntax.language import Language
 
-_COMPILING = threading.Lock()
 _QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 
 
@@ -19,20 +18,20 @@ def load_grammar(location: str) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(importlib.import_module(module), function)())
 
 
-def load_query(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
-    with _COMPILING:
-        return _compile(grammar, files)
+@cache
+def compile_query(wheel: str, files: tuple[str, ...]) -> Background[tree_sitter.Query]:
+    grammar = load_grammar(wheel)
+    return Background(lambda: tree_sitter.Query(grammar, _patterns(files)))
 
 
 @cache
-def _compile(grammar: str, files: tuple[str, ...]) -> tree_sitter.Query:
+def _patterns(files: tuple[str, ...]) -> str:
     patterns = []
     for name in files:
         with open(os.path.join(_QUERY_FOLDER, name), encoding="utf-8") as file:
             patterns.append(file.read())
-    return tree_sitter.Query(load_grammar(grammar), "\n".join(patterns))
+    return "\n".join(patterns)
 
 
 def has_inline_tests(language: Language) -> bool:
-    query = load_query(language.grammar.wheel, language.grammar.queries)
-    return any(query.capture_name(index) == "test" for index in range(query.capture_count))
+    return "@test" in _patterns(language.grammar.queries)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from crg_ci.syntax.conventions import Construction, Injection, MembersNeedAReceiver
+from crg_ci.syntax.embedding import Embedding
 from crg_ci.syntax.model import Definition, Expr, Link, Name
 from crg_ci.syntax.namespaces import Namespace, PerFile
 from crg_ci.syntax.project import Project
@@ -34,6 +35,8 @@ class Grammar(NamedTuple):
     """How other node types are read as expressions."""
     mask: Callable[[bytes], bytes] = lambda data: data
     """Rewrites what the grammar can't parse. Every offset and line end stays where it is."""
+    embedding: Embedding | None = None
+    """Where the code is, in a file that is not all code."""
     labels: Mapping[str, str | None] = {}
     """By node type, the field where a name refers to nothing, as a keyword argument's; None for all."""
     is_label: Callable[[Node], bool] | None = None
@@ -120,6 +123,8 @@ class Modules(NamedTuple):
     public: Literal["definitions", "definitions and imports", "exports"] = "definitions"
     locate: Callable[[str, str, Project], Sequence[str] | None] = lambda module, importer, project: ()
     """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
+    scan_imports: Callable[[bytes], Iterable[tuple[str, bytes]]] | None = None
+    """Without parsing: the modules that a file may import, each with the text that lists their names."""
     is_standard: Callable[[str], bool] = lambda module: False
     """Whether the language itself has a module of that name."""
     manifests: str = NEVER

@@ -1,91 +1,105 @@
-"""Parsing one file. That and compiling a query let go of the interpreter's lock, so they run beside it."""
+"""Parsing one file, within bounds. A parse lets go of the interpreter's lock, so it runs beside Python."""
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache, cached_property
+from functools import partial
 from itertools import accumulate
-from queue import SimpleQueue
+from typing import Literal, NamedTuple
 
-from tree_sitter import Node, Parser, Query, QueryCursor, Tree
+import tree_sitter
+from tree_sitter import Node, Parser, QueryCursor, Tree
 
 from crg_ci.repo.model import Edit
+from crg_ci.syntax.background import Background
 from crg_ci.syntax.captures import Match
-from crg_ci.syntax.grammar import load_grammar, load_query
+from crg_ci.syntax.grammar import compile_query, load_grammar
 from crg_ci.syntax.language import Language
 
 MAX_NESTING = 1000
 """Of syntax nodes. Finding one's way about a tree takes time by its depth."""
 PARSE_SECONDS = 3
 """For a small file, which takes a thousandth of that. A larger one gets more."""
-_THREADS = 2
+_BYTES_A_SECOND = 200_000
+
+Refusal = Literal["too deep", "too slow"]
+
+
+class Later(NamedTuple):
+    """The version that some edits turn a file into. Given its tree, only the edited parts are parsed."""
+
+    parsing: "Parsing"
+    edits: Sequence[Edit]
 
 
 class Parsing:
-    def __init__(
-        self, language: Language, data: bytes, later: tuple["Parsing", Sequence[Edit]] | None = None
-    ) -> None:
-        """Given the version that some edits turn this one into, only the edited parts are parsed anew."""
-        self._later = later
-        self._language, self._data = language, data
-        self._grammar = load_grammar(language.grammar.wheel)
-        self._lock = threading.Lock()
-        self._tree: Tree | None = None
+    """Starts when it is made."""
 
-    def start(self) -> None:
-        if self._tree is None:
-            _backlog().put(self._query)
-            _backlog().put(self._whole_tree)
+    def __init__(self, language: Language, data: bytes, later: Later | None = None) -> None:
+        grammar = language.grammar
+        self._grammar = load_grammar(grammar.wheel)
+        code = grammar.mask(grammar.embedding.code_only(data) if grammar.embedding else data)
+        self._is_verbatim = code == data and data.endswith(b"\n")
+        # Some scanners never stop on a file that ends in the middle of a line.
+        self._code = code if code.endswith(b"\n") else code + b"\n"
+        reuses = later and self._is_verbatim and later.parsing._is_verbatim
+        self._tree = Background(partial(_parse, self._grammar, self._code, later if reuses else None))
+        self._query = compile_query(grammar.wheel, grammar.queries)
+        self._outcome: tuple[Node, Refusal | None] | None = None
 
-    @cached_property
-    def is_too_deep(self) -> bool:
-        return _is_too_deep(self._whole_tree().root_node)
-
+    @property
     def root(self) -> Node:
-        """Of an empty file, where the real one is too deep."""
-        return (Parser(self._grammar).parse(b"") if self.is_too_deep else self._whole_tree()).root_node
+        """Of an empty file, where the real one is refused."""
+        return self._finished()[0]
+
+    @property
+    def refusal(self) -> Refusal | None:
+        return self._finished()[1]
 
     def matches(self, spans: Sequence[tuple[int, int]] | None = None) -> list[Match]:
         """Never in the background: a query takes the interpreter's lock again for every match."""
-        cursor, root = QueryCursor(self._query()), self.root()
+        cursor, root = QueryCursor(self._query.result()), self.root
         matches = []
-        for span in [(0, len(self._data) + 1)] if spans is None else spans:
+        for span in [(0, len(self._code) + 1)] if spans is None else spans:
             cursor.set_byte_range(*span)
             matches += cursor.matches(root)
         return matches
 
-    def _query(self) -> Query:
-        return load_query(self._language.grammar.wheel, self._language.grammar.queries)
+    def _finished(self) -> tuple[Node, Refusal | None]:
+        if self._outcome is None:
+            tree = self._tree_in_time()
+            if tree and not _is_too_deep(tree.root_node):
+                self._outcome = tree.root_node, None
+            else:
+                refusal: Refusal = "too deep" if tree else "too slow"
+                self._outcome = Parser(self._grammar).parse(b"").root_node, refusal
+        return self._outcome
 
-    def _whole_tree(self) -> Tree:
-        """Whichever thread asks first does the work."""
-        with self._lock:
-            if self._tree is None:
-                parser, data = Parser(self._grammar), self._language.grammar.mask(self._data)
-                reusable = self._reusable() if data == self._data else None
-                self._tree = parser.parse(data, reusable) if reusable else parser.parse(data)
-                self._later = None
-            return self._tree
+    def _tree_in_time(self) -> Tree | None:
+        """A grammar's scanner can't be interrupted, so one that takes too long is left behind."""
+        in_time = self._tree.finishes_within(PARSE_SECONDS + len(self._code) / _BYTES_A_SECOND)
+        return self._tree.result() if in_time else None
 
-    def _reusable(self) -> Tree | None:
-        """The later version's tree, told of the edits that lead back to this one."""
-        if self._later is None:
-            return None
-        later, edits = self._later
-        if (
-            later._whole_tree().root_node.has_error
-            or later._language.grammar.mask(later._data) != later._data
-        ):
-            return None
-        tree = later._whole_tree().copy()
-        ours, theirs = _places(self._data), _places(later._data)
-        # First to last, so that everything above an edit is already as it is in this version.
-        for old, new in edits:
-            (start, start_point), (end, end_point) = ours(old.start), ours(old.stop)
-            (first, _), (last, (row, column)) = theirs(new.start), theirs(new.stop)
-            replaced_point = (row + old.start - new.start, column)
-            tree.edit(start, start + last - first, end, start_point, replaced_point, end_point)
-        return tree
+
+def _parse(grammar: tree_sitter.Language, code: bytes, later: Later | None) -> Tree:
+    reusable = _reusable(code, later) if later else None
+    tree = Parser(grammar).parse(code, reusable) if reusable else None
+    # Recovery from an error depends on the tree that is reused, and a result must not.
+    return tree if tree and not tree.root_node.has_error else Parser(grammar).parse(code)
+
+
+def _reusable(code: bytes, later: Later) -> Tree | None:
+    """The later version's tree, told of the edits that lead back to this one."""
+    tree = later.parsing._tree_in_time()
+    if tree is None or tree.root_node.has_error:
+        return None
+    tree = tree.copy()
+    ours, theirs = _places(code), _places(later.parsing._code)
+    # First to last, so that everything above an edit is already as it is in this version.
+    for old, new in later.edits:
+        (start, start_point), (end, end_point) = ours(old.start), ours(old.stop)
+        (first, _), (last, (row, column)) = theirs(new.start), theirs(new.stop)
+        replaced_point = (row + old.start - new.start, column)
+        tree.edit(start, start + last - first, end, start_point, replaced_point, end_point)
+    return tree
 
 
 def _places(data: bytes) -> Callable[[int], tuple[int, tuple[int, int]]]:
@@ -94,21 +108,6 @@ def _places(data: bytes) -> Callable[[int], tuple[int, tuple[int, int]]]:
     lengths = list(accumulate(map(len, lines), initial=0))
     end = len(data), (len(lines) - 1, len(lines[-1]))
     return lambda row: (lengths[row] + row, (row, 0)) if row < len(lines) else end
-
-
-@cache
-def _backlog() -> SimpleQueue[Callable[[], object]]:
-    backlog: SimpleQueue[Callable[[], object]] = SimpleQueue()
-
-    def work() -> None:
-        while True:
-            # Whoever needs the result does the work again, and meets the error where it can be reported.
-            with suppress(Exception):
-                backlog.get()()
-
-    for _ in range(_THREADS):
-        threading.Thread(target=work, daemon=True).start()
-    return backlog
 
 
 def _is_too_deep(root: Node) -> bool:

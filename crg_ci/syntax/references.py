@@ -36,6 +36,13 @@ def calls_in(source: SourceFile, spans: Iterable[tuple[int, int]]) -> Iterator[R
 
 def reference_at(source: SourceFile, at: int) -> Reference | None:
     """None in a comment, a string or an import, and where the name is being declared."""
+    facts = source.facts
+    if at not in facts.references:
+        facts.references[at] = _read_reference(source, at)
+    return facts.references[at]
+
+
+def _read_reference(source: SourceFile, at: int) -> Reference | None:
     node = source.root.named_descendant_for_byte_range(at, at + 1)
     if node and (unparsed := _unparsed_reference(source, node, at)):
         return unparsed
@@ -71,6 +78,13 @@ def is_garbled(source: SourceFile, name: str) -> bool:
 
 def code_at(source: SourceFile, start: int, end: int) -> tuple[str, str]:
     """The lines that hold a span, as one: as it is, and without comments."""
+    known = source.facts.quotes
+    if (start, end) not in known:
+        known[start, end] = _quote(source, start, end)
+    return known[start, end]
+
+
+def _quote(source: SourceFile, start: int, end: int) -> tuple[str, str]:
     data = source.data
     first, last = data.rfind(b"\n", 0, start) + 1, data.find(b"\n", end) % (len(data) + 1)
     is_far = len(data[first:start].lstrip()) > _MAX_LEAD_IN
@@ -88,7 +102,7 @@ def _unparsed_reference(source: SourceFile, around: Node, at: int) -> Reference 
     if word is None:
         return None
     name, call = _head(source.language.grammar.read_word(around, Name(decode(word[0]), at), source.data))
-    return name and Reference(name, source.data.count(b"\n", 0, at), call, word.end())
+    return name and Reference(name, source.row_at(at), call, word.end())
 
 
 def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Reference | None:

@@ -1,63 +1,89 @@
-"""A parsed file. Answers are worked out when first asked for, as most files are asked about one name."""
+"""Answers questions about one file from its facts, and reads what is missing from its tree."""
 
-import re
+from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
 
 from tree_sitter import Node
 
-from crg_ci.syntax.captures import Captures, Declaration
+from crg_ci.syntax.captures import Captures
+from crg_ci.syntax.facts import Facts
 from crg_ci.syntax.language import Language
-from crg_ci.syntax.model import (
-    FILE_SCOPE,
-    FUNCTION_KINDS,
-    MEMBER_HOLDERS,
-    Binding,
-    Call,
-    Definition,
-    Element,
-    Expr,
-    Link,
-    Name,
-    Scope,
-    Super,
-    This,
-)
-from crg_ci.syntax.parameters import arity
-from crg_ci.syntax.parsing import Parsing
-from crg_ci.syntax.rules import children, text
+from crg_ci.syntax.model import Binding, Expr, Link, Scope
+from crg_ci.syntax.parsing import Later, Parsing, Refusal
+from crg_ci.syntax.tree import ParsedFile, Spans
 
-MAX_EXPRESSION_DEPTH = 24
 _MAX_SPANS = 200
-
-# Grammars name their branching constructs alike.
-BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
+"""With more edits than this, one query over the whole file is quicker than one around each."""
 
 
 class SourceFile:
-    def __init__(self, language: Language, data: bytes) -> None:
+    def __init__(
+        self, language: Language, data: bytes, on_parse: Callable[["SourceFile"], None] = lambda source: None
+    ) -> None:
         self.language = language
-        self.data = data.removeprefix(BOM_UTF8)
-        self.described: dict[int, Definition] = {}
+        embedding, data = language.grammar.embedding, data.removeprefix(BOM_UTF8)
+        self.data = embedding.unescape(data) if embedding else data
+        self.parses = 0
+        self.outcome: tuple[bool, Refusal | None] | None = None
+        """Whether the parse met errors, and why it was refused."""
+        self._on_parse = on_parse
+        self._tree: ParsedFile | None = None
+        self._views: dict[Spans, SourceFile] = {}
         self._bindings: dict[tuple[int | None, str], list[Binding]] = {}
-        self._views: dict[tuple[tuple[int, int], ...], SourceFile] = {}
-        self._homes_by_name: dict[str, dict[int, list[Declaration | Link]]] = {}
+        self._homes_by_name: dict[str, dict[int, list[int | Link]]] = {}
 
-    @cached_property
-    def parsing(self) -> Parsing:
-        return Parsing(self.language, self.data)
+    # The tree, which only `syntax/` may look at.
 
-    @cached_property
+    def start_parsing(self, later: Later | None = None) -> ParsedFile:
+        if self._tree is None:
+            self._tree = ParsedFile(self.language, self.data, Parsing(self.language, self.data, later))
+            self.parses += 1
+            self._on_parse(self)
+        return self._tree
+
+    @property
+    def tree(self) -> ParsedFile:
+        return self._tree or self.start_parsing()
+
+    @property
+    def has_tree(self) -> bool:
+        return self._tree is not None
+
+    def drop_tree(self) -> None:
+        self._tree = None
+        self._views = {}
+        for large in ("lines", "line_starts"):
+            vars(self).pop(large, None)
+
+    @property
     def root(self) -> Node:
-        return self.parsing.root()
+        return self.tree.root
+
+    @property
+    def captures(self) -> Captures:
+        return self.tree.captures
+
+    def read(self, node: Node | None) -> Expr:
+        return self.tree.read(node)
+
+    def nodes_around(self, at: int) -> list[Node]:
+        return self.tree.nodes_around(at)
+
+    # Plain answers.
 
     @cached_property
-    def captures(self) -> Captures:
-        return Captures(self.parsing.matches(), self.data)
+    def facts(self) -> Facts:
+        self._outcome()
+        return self.tree.facts()
+
+    @property
+    def has_facts(self) -> bool:
+        return "facts" in vars(self)
 
     @cached_property
     def lines(self) -> list[bytes]:
@@ -68,62 +94,45 @@ class SourceFile:
         """One more than there are lines."""
         return list(map(add, accumulate(map(len, self.lines), initial=0), count()))
 
+    def row_at(self, at: int) -> int:
+        return bisect_right(self.line_starts, at) - 1
+
     def around(self, rows: Iterable[range]) -> "SourceFile":
         """The same file, knowing only the declarations and scopes that reach these rows or the next ones."""
-        starts = self.line_starts
-        spans = sorted(
-            {(starts[max(run.start - 1, 0)], starts[min(run.stop + 1, len(starts) - 1)]) for run in rows}
+        starts, last = self.line_starts, len(self.line_starts) - 1
+        spans = tuple(
+            sorted(
+                {(starts[min(max(run.start - 1, 0), last)], starts[min(run.stop + 1, last)]) for run in rows}
+            )
         )
         if len(spans) > _MAX_SPANS:
             return self
-        if (key := tuple(spans)) not in self._views:
-            view = self._views[key] = SourceFile(self.language, self.data)
-            view.parsing, view.lines, view.line_starts = self.parsing, self.lines, starts
-            view.captures = Captures(self.parsing.matches(spans), self.data)
-        return self._views[key]
-
-    @property
-    def is_too_deep(self) -> bool:
-        return self.parsing.is_too_deep
+        if spans not in self._views:
+            parsing = self.tree.parsing
+            view = self._views[spans] = SourceFile(self.language, b"")
+            view.data, view.lines, view.line_starts = self.data, self.lines, starts
+            view._tree = ParsedFile(self.language, self.data, parsing, spans)
+        return self._views[spans]
 
     @property
     def has_errors(self) -> bool:
-        return self.root.has_error
+        return self._outcome()[0]
 
-    def read(self, node: Node | None, depth: int = 0) -> Expr:
-        if node is None or depth > MAX_EXPRESSION_DEPTH:
-            return None
-        language = self.language
-        if rule := language.grammar.rules.get(node.type):
-            return rule(node, lambda child: self.read(child, depth + 1))
-        if node.type not in language.grammar.names:
-            return None
-        name = text(node)
-        if name in language.grammar.self_names:
-            return This(node.start_byte)
-        return Super(node.start_byte) if name in language.grammar.super_names else Name(name, node.start_byte)
+    @property
+    def refusal(self) -> Refusal | None:
+        """Why the file reads as if it were empty."""
+        return self._outcome()[1]
 
-    def nodes_around(self, at: int) -> list[Node]:
-        """The nodes that hold an offset, outermost first."""
-        nodes = [self.root]
-        leaf = self.root.descendant_for_byte_range(at, at + 1)
-        while leaf and nodes[-1] != leaf:
-            child = nodes[-1].child_with_descendant(leaf)
-            if child is None:
-                break
-            nodes.append(child)
-        return nodes
+    @property
+    def is_too_deep(self) -> bool:
+        return self.refusal is not None
 
     def scope(self, number: int) -> Scope:
-        return self.captures.scopes[number]
+        return self.facts.scopes[number]
 
     def scopes_at(self, at: int) -> Iterator[Scope]:
         """Innermost first."""
-        scope = self.captures.scope_at(at)
-        while scope.number != FILE_SCOPE:
-            yield scope
-            scope = self.scope(scope.parent)
-        yield scope
+        return self.facts.scopes.around(at)
 
     def bindings(self, name: str) -> list[Binding]:
         """Every declaration and import of a name, in the file's order."""
@@ -140,160 +149,99 @@ class SourceFile:
             found = [
                 Binding(name, "import", one.at, scope, value=one.target)
                 if isinstance(one, Link)
-                else self._binding(one)
+                else self.binding_at(one)
                 for one in homes[scope]
-                if isinstance(one, Link) or self._binds(one)
             ]
             self._bindings[scope, name] = sorted(found, key=lambda binding: binding.at)
         return self._bindings[scope, name]
 
     def binding_at(self, at: int) -> Binding:
-        return self._binding(self.captures.declarations[at])
+        known = self.facts.bindings
+        if at not in known:
+            known[at] = self.tree.binding(self.captures.declarations[at])
+        return known[at]
 
     def opener(self, scope: Scope) -> Binding:
         """The binding that opens a scope; a nameless one for a literal."""
-        if declared := self.captures.openers.get(scope.number):
-            return self._binding(declared)
+        if (at := self.facts.openers.get(scope.number)) is not None:
+            return self.binding_at(at)
         return Binding("", scope.kind, scope.start, scope.parent, scope.number)
 
-    @cached_property
+    @property
     def links(self) -> list[Link]:
-        marked = self.captures.marked
-        nodes = (*marked["import"], *marked["export"])
-        return [link for node in nodes for link in self.language.grammar.read_links(node, self.read)]
+        return self.facts.links
 
     def links_named(self, name: str) -> list[Link]:
         return self._links_by_name.get(name, [])
 
-    @cached_property
+    @property
     def extended_names(self) -> set[str]:
         """Names that have members written outside them."""
-        owners = (declared.part("owner") for declared in self.captures.declarations.values())
-        return {text(owner).partition(".")[0] for owner in owners if owner}
+        return self.facts.extended_names
 
-    @cached_property
+    @property
     def package(self) -> str:
         """Dotted, whatever the language's separator."""
-        nodes = sorted(self.captures.marked["package"], key=lambda node: node.start_byte)
-        inner = sorted(self.captures.marked["subpackage"], key=lambda node: node.start_byte)
-        return ".".join(map(text, nodes[:1] + inner)).replace("\\", ".")
+        return self.facts.package
 
     def extensions(self, type_name: str) -> list[int]:
         """The scopes that add to a type from outside its body."""
-        return self._extensions.get(type_name, [])
+        return self.facts.extensions.get(type_name, [])
 
     def bases(self, scope: int) -> list[Expr]:
-        return [self.read(node) for node in self._bases.get(scope, ())]
+        return self.facts.bases.get(scope, [])
 
     def constructors(self, scope: int) -> list[Binding]:
-        home = self.scope(scope)
-        return [
-            self._binding(declared)
-            for number, declared in self.captures.openers.items()
-            if self.scope(number).parent == scope and self.kind_of(declared, home) == "constructor"
-        ]
+        members = map(self.binding_at, self._openers_by_parent.get(scope, ()))
+        return [member for member in members if member.kind == "constructor"]
 
     def derived_types(self) -> list[Binding]:
-        return [self.opener(self.scope(number)) for number in self._bases if number in self.captures.openers]
+        facts = self.facts
+        return [self.binding_at(facts.openers[number]) for number in facts.bases if number in facts.openers]
 
     def returned(self, scope: int) -> list[Expr]:
-        return [self.read(node) for node in self._returned.get(scope, ())]
+        known = self.facts.returned
+        if scope not in known:
+            known[scope] = self.tree.returned(scope)
+        return known[scope]
 
     def is_marked(self, capture: str, at: int) -> bool:
-        return any(start <= at < end for start, end in self._marked_spans[capture])
+        return at in self.facts.marked[capture]
 
     def surely_runs_before(self, earlier: int, later: int) -> bool:
         """Whether no branch holds the earlier offset without holding the later one too."""
-        apart = [node for node in self.nodes_around(earlier) if node.end_byte <= later]
-        return not any(BRANCH.search(node.type) for node in apart)
+        known = self.facts.branch_ends
+        if earlier not in known:
+            known[earlier] = self.tree.branch_end(earlier)
+        return later < known[earlier]
 
-    def home_scope(self, declared: Declaration) -> Scope:
-        at = declared.name.start_byte
-        if (opened := self.captures.opened.get(at)) is not None:
-            return self.scope(self.scope(opened).parent)
-        if declared.kind == "field":
-            holders = (scope for scope in self.scopes_at(at) if scope.kind in MEMBER_HOLDERS)
-            return next(holders, self.captures.scope_at(at))
-        if "hoisted" in declared.parts:
-            return next(scope for scope in self.scopes_at(at) if scope.kind != "block")
-        return self.captures.scope_at(at)
+    def _outcome(self) -> tuple[bool, Refusal | None]:
+        if self.outcome is None:
+            tree = self.tree
+            self.outcome = tree.root.has_error, tree.parsing.refusal
+        return self.outcome
 
-    def kind_of(self, declared: Declaration, home: Scope) -> str:
-        kind = declared.kind
-        is_member = home.kind in MEMBER_HOLDERS and home.kind != "module"
-        if kind == "function" and (is_member or "owner" in declared.parts):
-            kind = "method"
-        elif kind in ("variable", "constant") and is_member:
-            kind = "field"
-        return self.language.grammar.refine_kind(kind, text(declared.name), declared.node)
-
-    def _homes(self, name: str) -> dict[int, list[Declaration | Link]]:
-        """What may bind a name, by scope."""
+    def _homes(self, name: str) -> dict[int, list[int | Link]]:
+        """What binds a name, by scope."""
         if name not in self._homes_by_name:
-            captures = self.captures
-            homes = self._homes_by_name[name] = {}
-            for at in captures.offsets_by_name.get(name.encode(), ()):
-                homes.setdefault(self._visible_in(captures.declarations[at]), []).append(
-                    captures.declarations[at]
-                )
+            homes: dict[int, list[int | Link]] = {}
+            for at in self.facts.offsets_by_name.get(name.encode(), ()):
+                if (home := self._home(at)) is not None:
+                    homes.setdefault(home, []).append(at)
             for link in self.links_named(name):
                 if not link.exported:
-                    homes.setdefault(captures.scope_at(link.at).number, []).append(link)
+                    homes.setdefault(self.facts.scopes.at(link.at).number, []).append(link)
+            self._homes_by_name[name] = homes
         return self._homes_by_name[name]
 
-    def _visible_in(self, declared: Declaration) -> int:
-        inner = self.captures.opened.get(declared.name.start_byte) if "inward" in declared.parts else None
-        return self.home_scope(declared).number if inner is None else inner
-
-    def _binds(self, declared: Declaration) -> bool:
-        at = declared.name.start_byte
-        if declared.kind in ("label", "extension") or self.is_marked("import", at):
-            return False
-        scope_at = self.captures.scope_at
-        outer = self.captures.marked["outer"]
-        return not any(o.text == declared.name.text and scope_at(o.start_byte) == scope_at(at) for o in outer)
-
-    def _binding(self, declared: Declaration) -> Binding:
-        at = declared.name.start_byte
-        home = self.home_scope(declared)
-        inner = self.captures.opened.get(at)
-        type_, value, each = declared.part("type"), declared.part("value"), declared.part("each")
-        owner, values = declared.part("owner"), declared.part("values")
-        if inner is not None and value and not type_:
-            type_ = value.child_by_field_name("return_type")
-        if declared.kind == "extension":
-            type_ = declared.name
-        elif owner is None and home.kind == "extension":
-            owner = self.captures.openers[home.number].name
-        own = [
-            node for node in (type_, value, values, each, declared.part("default")) if node and inner is None
-        ]
-        parameters = declared.part("parameters")
-        return Binding(
-            name=text(declared.name),
-            kind=self.kind_of(declared, home),
-            at=at,
-            scope=self._visible_in(declared),
-            inner=inner,
-            type=self.read(type_),
-            value=Element(self.read(each))
-            if each
-            else self._taken(declared.name, values) or self.read(value),
-            owner=self.read(owner),
-            hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
-            arity=arity(parameters) if parameters else None,
-            labels=self.language.grammar.read_labels(parameters) if parameters else None,
-        )
-
-    def _taken(self, name: Node, values: Node | None) -> Expr:
-        """What one of several names takes from a list of values, or from one call's results."""
-        if values is None:
-            return None
-        place, listed = children(name.parent).index(name), children(values)
-        if place < len(listed):
-            return self.read(listed[place])
-        first = self.read(listed[0]) if listed else None
-        return first._replace(result=place) if isinstance(first, Call) else None
+    def _home(self, at: int) -> int | None:
+        known = self.facts.homes
+        if at not in known:
+            tree = self.tree
+            declared = tree.captures.declarations[at]
+            binds = tree.binds(declared) and not self.is_marked("import", at)
+            known[at] = tree.visible_in(declared) if binds else None
+        return known[at]
 
     @cached_property
     def _links_by_name(self) -> dict[str, list[Link]]:
@@ -303,30 +251,8 @@ class SourceFile:
         return by_name
 
     @cached_property
-    def _marked_spans(self) -> dict[str, list[tuple[int, int]]]:
-        return {name: [node.byte_range for node in self.captures.marked[name]] for name in ("import", "test")}
-
-    @cached_property
-    def _extensions(self) -> dict[str, list[int]]:
-        scopes = defaultdict(list)
-        for number, declared in self.captures.openers.items():
-            if declared.kind == "extension":
-                scopes[text(declared.name).partition("<")[0]].append(number)
-        return scopes
-
-    @cached_property
-    def _bases(self) -> dict[int, list[Node]]:
-        return self._by_scope("base", MEMBER_HOLDERS)
-
-    @cached_property
-    def _returned(self) -> dict[int, list[Node]]:
-        return self._by_scope("returned", FUNCTION_KINDS)
-
-    def _by_scope(self, capture: str, kinds: frozenset[str]) -> dict[int, list[Node]]:
-        grouped = defaultdict(list)
-        for node in sorted(self.captures.marked[capture], key=lambda node: node.start_byte):
-            for scope in self.scopes_at(node.start_byte):
-                if scope.kind in kinds and (scope.start, scope.end) != node.byte_range:
-                    grouped[scope.number].append(node)
-                    break
-        return grouped
+    def _openers_by_parent(self) -> dict[int, list[int]]:
+        by_parent = defaultdict(list)
+        for number, at in self.facts.openers.items():
+            by_parent[self.scope(number).parent].append(at)
+        return by_parent

@@ -5,18 +5,15 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
+from crg_ci.graph import limits
+from crg_ci.graph.files.importers import Importers
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.repo.model import Where
 from crg_ci.syntax import language_for
 from crg_ci.syntax.language import Reach
-from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import folder_of, shared_depth
 from crg_ci.text import decode
 from crg_ci.words import matches_around, search_word, words_in
-
-MAX_FILES_A_NAME = 200
-MAX_FILES = 1000
-"""Beyond the changed files themselves."""
 
 
 class Lead(NamedTuple):
@@ -30,32 +27,36 @@ class Lead(NamedTuple):
     """Words that make a file likelier to mean this definition: its type's name, its module's."""
     accepts: Callable[[str], bool] | None = None
     """The only paths worth searching."""
-
-    @property
-    def where(self) -> Where:
-        return Where(family_suffixes(self.path), self.accepts)
+    keyword: bytes = b""
+    """What stands before the word where a namesake is declared, such as `def`."""
+    needs_import: bool = False
+    """Only a file whose imports lead to `path` can surely mean it."""
+    invites_guesses: bool = False
+    """Any other file may possibly mean it."""
+    is_new: bool = False
+    """Only the changed files can know of it."""
 
 
 class Candidates:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._importers = Importers(workspace)
         self._parsed: set[str] = set()
-        self.capped: dict[str, tuple[int, int]] = {}
-        """For each busy word, how many files were chosen and how many hold it."""
-        self.crowded: set[str] = set()
-        """Files with more references than were looked at."""
+        self._unsifted: set[str] = set()
+        self.capped: set[str] = set()
+        """Words that stand in more files than were chosen, though those could resolve them."""
 
     def choose(self, leads: Collection[Lead]) -> dict[str, set[bytes]]:
         """Files, with the words to look at in each."""
         self.prepare(leads)
         groups: dict[tuple[bytes, Where], list[Lead]] = defaultdict(list)
         for lead in filter(_needs_search, leads):
-            groups[lead.word, lead.where].append(lead)
+            groups[lead.word, self._where(lead)].append(lead)
         holding = [(self._holding(group), group) for group in groups.values()]
         chosen: dict[str, set[bytes]] = defaultdict(set)
         # Rare words go first, so that a busy one can't use up the cap.
         for paths, group in sorted(holding, key=lambda pair: (len(pair[0]), pair[1][0].word)):
-            for path in self._within_caps(paths, group):
+            for path in self._within_caps(self._sifted(paths, group), group[0]):
                 chosen[path].add(group[0].word)
         return dict(sorted(chosen.items()))
 
@@ -63,40 +64,71 @@ class Candidates:
         """Searches for many leads at once, ahead of choosing among them."""
         words = defaultdict(set)
         for lead in filter(_needs_search, leads):
-            words[lead.where].add(lead.word)
+            words[self._where(lead)].add(lead.word)
         for where in list(words):
             # One pass over all the files answers for the tests among them too.
-            if where.accepts and Where(where.suffixes) in words:
+            if where.accepts not in (None, self._workspace.is_changed) and Where(where.suffixes) in words:
                 words[Where(where.suffixes)] |= words.pop(where)
         for where, wanted in words.items():
             self._workspace.search(wanted, where)
 
-    def _holding(self, leads: list[Lead]) -> list[str]:
-        word = leads[0].word
-        paths = self._workspace.files_naming(word, leads[0].where)
-        if all(lead.reach == "folder" for lead in leads):
-            folders = {folder_of(lead.path) for lead in leads}
-            paths = [path for path in paths if folder_of(path) in folders]
-        patterns = {lead.pattern for lead in leads}
-        if "NAME" in patterns:
-            return paths
-        data = self._workspace.data
-        return [
-            p for p in paths if any(matches_around(data(p) or b"", pattern, word) for pattern in patterns)
-        ]
+    def _where(self, lead: Lead) -> Where:
+        workspace = self._workspace
+        return Where(workspace.suffixes(lead.path), workspace.is_changed if lead.is_new else lead.accepts)
 
-    def _within_caps(self, paths: list[str], leads: list[Lead]) -> list[str]:
-        free = self._workspace.changed
+    def _holding(self, leads: list[Lead]) -> list[str]:
+        lead, workspace = leads[0], self._workspace
+        paths = workspace.files_naming(lead.word, self._where(lead))
+        if lead.is_new and all(each.accepts == lead.accepts for each in leads):
+            paths = list(filter(lead.accepts, paths))
+        if all(each.reach == "folder" for each in leads):
+            folders = {folder_of(each.path) for each in leads}
+            paths = [path for path in paths if folder_of(path) in folders]
+        patterns = {each.pattern for each in leads}
+        declaration = b"%b %b" % (lead.keyword, lead.word) if all(each.keyword for each in leads) else None
+
+        def may_refer(data: bytes) -> bool:
+            if declaration and data.count(lead.word) == data.count(declaration):
+                return False
+            return "NAME" in patterns or any(matches_around(data, pattern, lead.word) for pattern in patterns)
+
+        return [path for path in paths if may_refer(workspace.data(path) or b"")]
+
+    def _sifted(self, paths: list[str], leads: list[Lead]) -> list[str]:
+        """Less the files whose imports don't lead to the definition, once there are too many to parse all."""
+        fresh = set(paths) - self._unsifted
+        if (
+            len(paths) <= limits.FILES_FOR_GUESSES.most
+            and len(self._unsifted) + len(fresh) <= limits.UNSIFTED_FILES
+        ):
+            self._unsifted |= fresh
+            return paths
+        if not all(lead.needs_import and self._importers.can_tell(lead.path) for lead in leads):
+            return paths
+        reaching = self._importers.reaching({lead.path for lead in leads}, paths)
+        if len(reaching) < len(paths) and any(lead.invites_guesses for lead in leads):
+            self._workspace.limits_met.note(limits.FILES_FOR_GUESSES, decode(leads[0].word))
+        return reaching
+
+    def _within_caps(self, paths: list[str], lead: Lead) -> list[str]:
+        free, most, in_all = (
+            self._workspace.changed,
+            limits.FILES_A_NAME.most,
+            limits.FILES_FOR_ALL_NAMES.most,
+        )
         others = [path for path in paths if path not in free]
-        if len(others) > min(MAX_FILES_A_NAME, MAX_FILES - len(self._parsed)):
-            others = self._likeliest_first(others, leads[0])[:MAX_FILES_A_NAME]
+        if len(others) > min(most, in_all - len(self._parsed)):
+            others = self._likeliest_first(others, lead)[:most]
         chosen = [path for path in paths if path in free]
         for path in others:
-            if path in self._parsed or len(self._parsed) < MAX_FILES:
+            if path in self._parsed or len(self._parsed) < in_all:
                 self._parsed.add(path)
                 chosen.append(path)
-        if len(chosen) < len(paths):
-            self.capped[decode(leads[0].word)] = len(chosen), len(paths)
+        if len(chosen) < len(paths) and (word := decode(lead.word)) not in self.capped:
+            self.capped.add(word)
+            self._workspace.limits_met.note(
+                limits.FILES_A_NAME, f"{word} ({len(chosen):,} of {len(paths):,} files)"
+            )
         return chosen
 
     def _likeliest_first(self, paths: list[str], lead: Lead) -> list[str]:

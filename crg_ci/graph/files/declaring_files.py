@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
+from crg_ci.graph import limits
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.repo.model import Where
-from crg_ci.syntax.languages import family_suffixes
 from crg_ci.syntax.project import shared_depth, stem_of
 from crg_ci.words import matches_around, search_word
-
-MAX_DECLARING_FILES = 12
 
 
 class DeclaringFiles:
@@ -19,7 +17,7 @@ class DeclaringFiles:
 
     def anywhere(self, name: str, user: str) -> list[str]:
         """Files that are named after it, that a search found it in, or that are close to its user."""
-        workspace, suffixes = self._workspace, family_suffixes(user)
+        workspace, suffixes = self._workspace, self._workspace.suffixes(user)
         named = [
             path
             for stem in self._stems(name, user)
@@ -42,6 +40,7 @@ class DeclaringFiles:
         """Those of the paths that look as if they declare a name; of many, the likeliest."""
         stems, changed = self._stems(name, user), self._workspace.changed
         likely = self.matching(paths, name, self._workspace.language(user).modules.declaration_pattern)
+        most = limits.DECLARING_FILES.most
         return sorted(
             likely,
             key=lambda path: (
@@ -50,7 +49,7 @@ class DeclaringFiles:
                 -shared_depth(path, user),
                 path,
             ),
-        )[:MAX_DECLARING_FILES]
+        )[:most]
 
     def matching(self, paths: Sequence[str], name: str, pattern: str = "NAME") -> list[str]:
         word = search_word(name)

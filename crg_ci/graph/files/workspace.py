@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
+from functools import cached_property
 
 from crg_ci.graph.files.module import Module
-from crg_ci.graph.limits import LimitsMet
-from crg_ci.repo.model import Blob, Change, Where
+from crg_ci.graph.limits import REFUSALS, LimitsMet
+from crg_ci.repo.model import Blob, Change, Hit, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
 from crg_ci.syntax.cache import look_ahead
-from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.languages import family_suffixes, has_suffix
 from crg_ci.syntax.project import Project, folder_of
 from crg_ci.text import split_lines
 from crg_ci.words import search_word, words_in
@@ -25,6 +26,8 @@ class Workspace:
         self.gone = gone - ignored
         self.skipped = [*(file.path for file in change.skipped), *sorted(ignored)]
         """Changed files that are there, as far as is known, but can't be read."""
+        self.newcomers: Set[str] = frozenset()
+        """New files that only other changed files can refer to."""
         self._files = change.files
         self.project_before = Project(change.before)
         self._snapshot = change.after
@@ -33,6 +36,7 @@ class Workspace:
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
         self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
         self._modules: dict[tuple[str, str, str], Module | None] = {}
+        self._languages: dict[str, Language | None] = {}
         self._naming: dict[tuple[Where, bytes], list[str]] = {}
 
     def source(self, path: str) -> SourceFile:
@@ -44,11 +48,37 @@ class Workspace:
     def source_if_any(self, path: str) -> SourceFile | None:
         if path not in self._blobs:
             self.load([path])
-        language, blob = language_for(path), self._blobs[path]
-        return self.parses.get(language, blob) if language and blob else None
+        language, blob = self.language_if_any(path), self._blobs[path]
+        if not (language and blob):
+            return None
+        return self.parses.get(language, blob)
+
+    def language_if_any(self, path: str) -> Language | None:
+        if path not in self._languages:
+            self._languages[path] = language_for(path, self._first_line(path))
+        return self._languages[path]
+
+    def suffixes(self, path: str) -> tuple[str, ...]:
+        """Of the files that can refer to this one."""
+        return family_suffixes(path, self._first_line(path))
+
+    def is_changed(self, path: str) -> bool:
+        return path in self.changed
+
+    @cached_property
+    def stems(self) -> set[str]:
+        """Of every file and folder."""
+        return {part.partition(".")[0] for part in set("/".join(self._snapshot.paths()).split("/"))}
+
+    def _first_line(self, path: str) -> bytes:
+        """Only a file without a suffix is read for its language."""
+        if has_suffix(path):
+            return b""
+        old = self._old_blobs.get(path)
+        return self.data(path) or (old.data if old else b"")
 
     def language(self, path: str) -> Language:
-        language = language_for(path)
+        language = self.language_if_any(path)
         assert language, path
         return language
 
@@ -72,10 +102,22 @@ class Workspace:
             if (where, word) not in self._naming and (everywhere, word) not in self._naming
         }
         self._naming.update({(where, word): [] for word in new})
-        for path, blob, found in self._snapshot.search(new, where):
+        hits = (
+            self._in_changed(new, where)
+            if where.accepts == self.is_changed
+            else self._snapshot.search(new, where)
+        )
+        for path, blob, found in hits:
             self._blobs[path] = blob
+            if not has_suffix(path) and self.suffixes(path) != where.suffixes:
+                continue
             for word in found:
                 self._naming[where, word].append(path)
+
+    def _in_changed(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
+        for file in self._files if words else ():
+            if file.new and self.suffixes(file.path) == where.suffixes:
+                yield Hit(file.path, file.new, words_in(file.new.data, words))
 
     def files_naming(self, word: bytes, where: Where) -> list[str]:
         """As far as earlier searches tell."""
@@ -86,10 +128,12 @@ class Workspace:
     def parsed_ahead(self, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
         """The readable ones among the paths, with the next few being parsed meanwhile."""
         sources = ((path, source) for path in paths if (source := self.source_if_any(path)))
-        for path, source in look_ahead(sources, lambda pair: [pair[1]]):
+        for path, source in look_ahead(sources, lambda pair: pair[1]):
+            if source.refusal:
+                self.limits_met.note(REFUSALS[source.refusal], path)
             yield path, source
-            if blob := self._blobs[path]:
-                self.parses.done_with(source.language, blob)
+            if path not in self.changed:
+                self.parses.done_with(source)
 
     def locate(self, module: str, importer: str) -> Module | None:
         """None for a module from outside the repository."""
@@ -122,7 +166,7 @@ class Workspace:
 
     def namespace(self, path: str) -> str:
         """Stands for all the files that share top-level names with this one."""
-        language = language_for(path)
+        language = self.language_if_any(path)
         return language.modules.namespace.name(path, lambda: self._package(path)) if language else path
 
     def _package(self, path: str) -> str:
@@ -136,11 +180,11 @@ class Workspace:
 
     def source_before(self, path: str) -> SourceFile | None:
         """Of a changed file, by its old path."""
-        language, blob = language_for(path), self._old_blobs.get(path)
+        language, blob = self.language_if_any(path), self._old_blobs.get(path)
         return self.parses.get(language, blob) if language and blob else None
 
     def siblings(self, path: str) -> list[str]:
-        return self.project.derived(Project.files_in, folder_of(path), family_suffixes(path))
+        return self.project.derived(Project.files_in, folder_of(path), self.suffixes(path))
 
 
 def _now_ignored(change: Change, gone: set[str]) -> set[str]:

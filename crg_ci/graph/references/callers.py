@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice
 
+from crg_ci.graph import limits
 from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, is_under, module_word
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.references.match import Match, Matcher
@@ -14,14 +15,11 @@ from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.grammar import has_inline_tests
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Anonymous, Link, Member, Name, Reference
+from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, STAR, Anonymous, Link, Member, Name, Reference
 from crg_ci.syntax.project import folder_of, stem_of
-from crg_ci.syntax.references import references
+from crg_ci.syntax.references import is_garbled, references
+from crg_ci.text import decode
 from crg_ci.words import search_word, words_in
-
-_MAX_REEXPORT_ROUNDS = 3
-MAX_REFERENCES_A_FILE = 5000
-_MAX_HEIRS = 40
 
 
 class CallerSearch:
@@ -53,7 +51,7 @@ class CallerSearch:
                 *language.grammar.constructor_words,
             )
         }
-        self._heirs = 0
+        self._constructed = {search_word(t.spelled) for t in targets if t.definition.kind == "constructor"}
 
     def run(self, also: Iterable[Lead] = ()) -> dict[Target, list[Site]]:
         """`also` are other leads to be searched for in the same pass."""
@@ -67,7 +65,7 @@ class CallerSearch:
         # The targets' own files come first, as they may export them under other names to search for.
         self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
         self._candidates.prepare([*self._narrowed(self._leads), *also])
-        for _ in range(_MAX_REEXPORT_ROUNDS):
+        while self._leads:
             leads, self._leads = self._narrowed(self._leads), []
             self._look_through(self._candidates.choose(leads))
         return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
@@ -111,17 +109,27 @@ class CallerSearch:
             "file" if is_private else language.modules.reach(definition, target.path),
             language.types.member_pattern if needs_receiver else "NAME",
             frozenset(map(search_word, hints)),
+            keyword=_declaring_keyword(target),
+            needs_import=not language.tests.injection.supplies(definition.kind),
+            invites_guesses=bool(needs_receiver) or language.scoping.loose_functions,
+            is_new=target.path in self._workspace.newcomers,
         )
 
     def _look_in(self, path: str, source: SourceFile, words: set[bytes]) -> None:
-        words = words | self._unsearched | self._follow_links(path, source)
+        words = words | self._follow_links(path, source)
+        if words & self._constructed:
+            words |= self._unsearched | self._follow_heirs(path, source)
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
         exported = {link.target for link in source.links if link.exported}
-        found = list(islice(references(source, fresh), MAX_REFERENCES_A_FILE + 1))
-        if len(found) > MAX_REFERENCES_A_FILE:
-            self._candidates.crowded.add(path)
-        for reference in found[:MAX_REFERENCES_A_FILE]:
+        found = list(islice(references(source, fresh), limits.REFERENCES_A_FILE.most + 1))
+        if len(found) > limits.REFERENCES_A_FILE.most:
+            self._workspace.limits_met.note(limits.REFERENCES_A_FILE, path)
+        if source.has_errors and path not in self._workspace.changed:
+            unseen = fresh - self._unsearched - {search_word(reference.name.name) for reference in found}
+            if any(is_garbled(source, decode(word)) for word in unseen):
+                self._workspace.limits_met.note(limits.SYNTAX_ERRORS, path)
+        for reference in found[: limits.REFERENCES_A_FILE.most]:
             for match in self._matcher.reference(path, reference):
                 if match.dangling or reference.name not in exported:
                     self._record(path, source, reference, match)
@@ -135,12 +143,22 @@ class CallerSearch:
                     self._record(path, source, reference_to(source, link), match)
                 words.add(search_word(link.name))
                 self._add_alias(path, source, link, match.target)
+                if match.target.definition.kind == "constructor":
+                    self._constructed.add(search_word(link.name))
+        return words
+
+    def _follow_heirs(self, path: str, source: SourceFile) -> set[bytes]:
+        """Notes the file's classes that inherit a constructor that is sought, and returns their words."""
+        words = set()
         for heir, target in self._matcher.heirs(path, source):
             words.add(search_word(heir))
-            if self._matcher.add_name(heir, target) and self._heirs < _MAX_HEIRS:
-                self._heirs += 1
-                self._leads.append(Lead(search_word(heir), path))
+            if self._matcher.add_name(heir, target):
+                self._leads.append(self._lead_to_alias(heir, path))
+        self._constructed |= words
         return words
+
+    def _lead_to_alias(self, name: str, path: str) -> Lead:
+        return Lead(search_word(name), path, needs_import=True, is_new=path in self._workspace.newcomers)
 
     def _may_name_a_target(self, path: str, link: Link) -> bool:
         if link.name in ("", STAR):
@@ -161,13 +179,10 @@ class CallerSearch:
                 self._default_exporters.add(path)
                 self._leads += import_leads(path)
         elif self._matcher.add_name(link.name, target):
-            lead = Lead(search_word(link.name), path)
+            is_injected = source.language.tests.injection.supplies(target.definition.kind)
+            lead = self._lead_to_alias(link.name, path)._replace(needs_import=not is_injected)
             is_index = stem_of(path) in index_stems
-            if (
-                link.exported
-                or source.language.tests.injection.supplies(target.definition.kind)
-                or (is_index and not _is_used(source, link.name))
-            ):
+            if link.exported or is_injected or (is_index and not _is_used(source, link.name)):
                 self._leads.append(lead)
             elif is_index:
                 # An alias that an index file makes for its own use is not meant for those outside its folder.
@@ -181,6 +196,15 @@ class CallerSearch:
             known.call,
         ):
             self._sites[match.target][path, site.row] = site
+
+
+def _declaring_keyword(target: Target) -> bytes:
+    """The word before a function's name in its own declaration. No use of the name follows that word."""
+    definition = target.definition
+    if definition.kind not in FUNCTION_KINDS or target.spelled != definition.name:
+        return b""
+    keyword = re.search(rf"(\w+) {re.escape(definition.name)}\(", definition.signature)
+    return keyword[1].encode() if keyword else b""
 
 
 def _is_used(source: SourceFile, name: str) -> bool:

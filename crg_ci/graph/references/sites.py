@@ -25,4 +25,4 @@ def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
 
 
 def reference_to(source: SourceFile, link: Link) -> Reference:
-    return Reference(Name(link.name, link.at), source.data.count(b"\n", 0, link.at), None, link.at)
+    return Reference(Name(link.name, link.at), source.row_at(link.at), None, link.at)

@@ -4,15 +4,21 @@ import importlib
 import re
 from functools import cache, lru_cache
 
+from crg_ci.repo.model import FileChange
+from crg_ci.repo.search import NO_SUFFIX
 from crg_ci.syntax.language import Language
 
-# Languages whose files can call each other share a line. Each is `module:NAME`, with its suffixes.
+# Languages whose files can call each other share an entry. Each is `module:NAME`, with its suffixes, and
+# after `!` the interpreters that a script's first line may name.
 _FAMILIES = (
-    {"python:PYTHON": ".py .pyi"},
+    {"python:PYTHON": ".py .pyi !python !pypy !uv", "notebook:NOTEBOOK": ".ipynb"},
     {
-        "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs",
-        "typescript:TYPESCRIPT": ".ts .mts .cts",
+        "javascript:JAVASCRIPT": ".js .jsx .mjs .cjs !node !nodejs",
+        "typescript:TYPESCRIPT": ".ts .mts .cts !bun !deno !ts-node !tsx",
         "typescript:TSX": ".tsx",
+        "components:VUE": ".vue",
+        "components:SVELTE": ".svelte",
+        "components:ASTRO": ".astro",
     },
     {"go:GO": ".go"},
     {"java:JAVA": ".java", "kotlin:KOTLIN": ".kt .kts", "scala:SCALA": ".scala .sc"},
@@ -20,47 +26,66 @@ _FAMILIES = (
     {"rust:RUST": ".rs"},
     # A .h file may be either, and the C++ grammar reads both.
     {"c:C": ".c", "cpp:CPP": ".h .cc .cpp .cxx .hh .hpp .hxx"},
-    {"ruby:RUBY": ".rb .rake"},
-    {"php:PHP": ".php"},
+    {"ruby:RUBY": ".rb .rake !ruby !jruby"},
+    {"php:PHP": ".php !php"},
     {"swift:SWIFT": ".swift"},
-    {"bash:BASH": ".sh .bash .bats"},
+    {"bash:BASH": ".sh .bash .bats !sh !bash !dash !bats"},
 )
-_BUNDLED_ASSETS = ".css .json .less .scss .svelte .svg .vue"
+_BUNDLED_ASSETS = ".css .json .less .scss .svg"
 
 _LOCATIONS = {
-    suffix: location
-    for family in _FAMILIES
-    for location, listed in family.items()
-    for suffix in listed.split()
+    key: location for family in _FAMILIES for location, listed in family.items() for key in listed.split()
 }
 _FAMILY_SUFFIXES = {
-    suffix: suffixes
-    for family in _FAMILIES
-    if (suffixes := tuple(" ".join(family.values()).split()))
-    for suffix in suffixes
+    key: tuple(dict.fromkeys(key if key[0] == "." else NO_SUFFIX for key in keys))
+    for keys in (" ".join(family.values()).split() for family in _FAMILIES)
+    for key in keys
 }
 _FAMILY_SUFFIXES |= dict.fromkeys(_BUNDLED_ASSETS.split(), _FAMILY_SUFFIXES[".js"])
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|e2e)/")
 
 
-@lru_cache(maxsize=4096)
-def language_for(path: str) -> Language | None:
-    location = _LOCATIONS.get(_suffix(path))
+def language_for(path: str, data: bytes = b"") -> Language | None:
+    """By the path's suffix or, where it has none, by the first line of its data."""
+    location = _LOCATIONS.get(_suffix(path) or _interpreter(data))
     return _load(location) if location else None
 
 
-def family_suffixes(path: str) -> tuple[str, ...]:
+def language_of(file: FileChange) -> Language | None:
+    blob = file.new or file.old
+    return language_for(file.path, blob.data if blob else b"")
+
+
+def family_suffixes(path: str, data: bytes = b"") -> tuple[str, ...]:
     """The suffixes of files that can refer to this one."""
-    return _FAMILY_SUFFIXES.get(_suffix(path), ())
+    return _FAMILY_SUFFIXES.get(_suffix(path) or _interpreter(data), ())
 
 
+def has_suffix(path: str) -> bool:
+    return bool(_suffix(path))
+
+
+@lru_cache(maxsize=65536)
 def is_test_path(path: str) -> bool:
     language = language_for(path)
-    return bool(language and (_TEST_FOLDER.search(path) or re.search(language.tests.paths, path)))
+    if language is None:
+        return not has_suffix(path) and bool(_TEST_FOLDER.search(path))
+    return bool(_TEST_FOLDER.search(path) or re.search(language.tests.paths, path))
 
 
+@lru_cache(maxsize=65536)
 def _suffix(path: str) -> str:
-    return path[path.rfind(".") :].lower()
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") else ""
+
+
+def _interpreter(data: bytes) -> str:
+    """`!python` for `#!/usr/bin/env -S python3.12 -u`."""
+    if not data.startswith(b"#!"):
+        return ""
+    words = data[2:200].partition(b"\n")[0].decode("ascii", "replace").split()
+    programs = (f"!{word.rpartition('/')[2].rstrip('0123456789.')}" for word in words)
+    return next(filter(_LOCATIONS.__contains__, programs), "")
 
 
 @cache

@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import import_scans
 from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Name, Results
 from crg_ci.syntax.namespaces import (
     PerFolder,
@@ -115,6 +116,7 @@ GO = Language(
     modules=Modules(
         namespace=PerFolder(),
         locate=_locate,
+        scan_imports=import_scans.go,
         reach=lambda definition, path: "everywhere" if definition.name[0].isupper() else "folder",
         declaration_pattern=r"(?:^(?:func|type|var|const) (?:\([^()]*\) *)?|^\t|^ +|, )NAME",
     ),

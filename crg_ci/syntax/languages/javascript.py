@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import import_scans
 from crg_ci.syntax.languages.js_modules import OWN_MODULE, locate
 from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Builtin, Call, Expr, Imported, Link, Member, Name
 from crg_ci.syntax.rules import children, part, text, words
@@ -221,6 +222,7 @@ JAVASCRIPT = Language(
     modules=Modules(
         public="exports",
         locate=locate,
+        scan_imports=import_scans.ecmascript,
         manifests=r"package\.json$",
         nameless_imports=dict.fromkeys(("from", "require"), r"NAME[\s(]*['\"][./]+(?:index[.\w]*)?['\"]"),
         index_stems=words("index"),

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import MembersInClassBody
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
-from crg_ci.syntax.languages import pytest_fixtures
+from crg_ci.syntax.languages import import_scans, pytest_fixtures
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, This
 from crg_ci.syntax.namespaces import (
     DottedModules,
@@ -221,6 +221,7 @@ PYTHON = Language(
         namespace=DottedModules(),
         public="definitions and imports",
         locate=_locate,
+        scan_imports=import_scans.python,
         is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
         hides_from_star=_hides_from_star,
         manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",

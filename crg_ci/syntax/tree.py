@@ -1,0 +1,213 @@
+"""A file's syntax tree, from which its facts are read. It is large, so it is kept only for a while."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from tree_sitter import Node
+
+from crg_ci.syntax.captures import Captures, Declaration
+from crg_ci.syntax.facts import Facts, Marks
+from crg_ci.syntax.language import Language
+from crg_ci.syntax.model import (
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    Binding,
+    Call,
+    Element,
+    Expr,
+    Name,
+    Scope,
+    Super,
+    This,
+)
+from crg_ci.syntax.parameters import arity
+from crg_ci.syntax.parsing import Parsing
+from crg_ci.syntax.rules import children, text
+
+MAX_EXPRESSION_DEPTH = 24
+
+# Grammars name their branching constructs alike.
+BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
+
+Spans = Sequence[tuple[int, int]]
+
+
+class ParsedFile:
+    def __init__(self, language: Language, data: bytes, parsing: Parsing, spans: Spans | None = None) -> None:
+        """With `spans`, only the declarations and scopes that reach those are known."""
+        self.language, self.data, self.parsing = language, data, parsing
+        self._spans = spans
+
+    @cached_property
+    def root(self) -> Node:
+        return self.parsing.root
+
+    @cached_property
+    def captures(self) -> Captures:
+        return Captures(self.parsing.matches(self._spans), self.data)
+
+    def facts(self) -> Facts:
+        """What every question about the file needs. The other tables start empty."""
+        captures, grammar = self.captures, self.language.grammar
+        marked, openers = captures.marked, captures.openers
+        owners = (
+            declared.parts["owner"][0]
+            for declared in captures.declarations.values()
+            if "owner" in declared.parts
+        )
+        extensions = defaultdict(list)
+        for number, declared in openers.items():
+            if declared.kind == "extension":
+                extensions[text(declared.name).partition("<")[0]].append(number)
+        packages = _in_order(marked["package"])[:1] + _in_order(marked["subpackage"])
+        links = [
+            link
+            for node in (*marked["import"], *marked["export"])
+            for link in grammar.read_links(node, self.read)
+        ]
+        return Facts(
+            scopes=captures.scopes,
+            openers={number: declared.name.start_byte for number, declared in openers.items()},
+            offsets_by_name=dict(captures.offsets_by_name),
+            links=[*links, *(grammar.embedding.links if grammar.embedding else ())],
+            bases={
+                scope: [self.read(node) for node in nodes]
+                for scope, nodes in self._by_scope("base", MEMBER_HOLDERS).items()
+            },
+            extensions=dict(extensions),
+            extended_names={text(owner).partition(".")[0] for owner in owners},
+            package=".".join(map(text, packages)).replace("\\", "."),
+            marked={name: Marks(node.byte_range for node in marked[name]) for name in ("import", "test")},
+        )
+
+    def read(self, node: Node | None, depth: int = 0) -> Expr:
+        if node is None or depth > MAX_EXPRESSION_DEPTH:
+            return None
+        language = self.language
+        if rule := language.grammar.rules.get(node.type):
+            return rule(node, lambda child: self.read(child, depth + 1))
+        if node.type not in language.grammar.names:
+            return None
+        name = text(node)
+        if name in language.grammar.self_names:
+            return This(node.start_byte)
+        return Super(node.start_byte) if name in language.grammar.super_names else Name(name, node.start_byte)
+
+    def nodes_around(self, at: int) -> list[Node]:
+        """The nodes that hold an offset, outermost first."""
+        nodes = [self.root]
+        leaf = self.root.descendant_for_byte_range(at, at + 1)
+        while leaf and nodes[-1] != leaf:
+            child = nodes[-1].child_with_descendant(leaf)
+            if child is None:
+                break
+            nodes.append(child)
+        return nodes
+
+    def returned(self, scope: int) -> list[Expr]:
+        return [self.read(node) for node in self._returned.get(scope, ())]
+
+    def branch_end(self, at: int) -> int:
+        """Where the innermost branch or loop around an offset ends; past the file, if there is none."""
+        branches = (node for node in reversed(self.nodes_around(at)) if BRANCH.search(node.type))
+        return next((node.end_byte for node in branches), len(self.data) + 2)
+
+    def home_scope(self, declared: Declaration) -> Scope:
+        at = declared.name.start_byte
+        if (opened := self.captures.opened.get(at)) is not None:
+            return self.captures.scopes[self.captures.scopes[opened].parent]
+        if declared.kind == "field":
+            holders = (scope for scope in self.captures.scopes.around(at) if scope.kind in MEMBER_HOLDERS)
+            return next(holders, self.captures.scopes.at(at))
+        if "hoisted" in declared.parts:
+            return next(scope for scope in self.captures.scopes.around(at) if scope.kind != "block")
+        return self.captures.scopes.at(at)
+
+    def kind_of(self, declared: Declaration, home: Scope) -> str:
+        kind = declared.kind
+        is_member = home.kind in MEMBER_HOLDERS and home.kind != "module"
+        if kind == "function" and (is_member or "owner" in declared.parts):
+            kind = "method"
+        elif kind in ("variable", "constant") and is_member:
+            kind = "field"
+        return self.language.grammar.refine_kind(kind, text(declared.name), declared.node)
+
+    def visible_in(self, declared: Declaration) -> int:
+        inner = self.captures.opened.get(declared.name.start_byte) if "inward" in declared.parts else None
+        return self.home_scope(declared).number if inner is None else inner
+
+    def binds(self, declared: Declaration) -> bool:
+        """False for a declaration that gives its name no meaning of its own."""
+        if declared.kind in ("label", "extension"):
+            return False
+        outer = self._outer_names
+        return (
+            not outer or (declared.name.text, self.captures.scopes.at(declared.name.start_byte)) not in outer
+        )
+
+    def binding(self, declared: Declaration) -> Binding:
+        at = declared.name.start_byte
+        home = self.home_scope(declared)
+        inner = self.captures.opened.get(at)
+        type_, value, each = declared.part("type"), declared.part("value"), declared.part("each")
+        owner, values = declared.part("owner"), declared.part("values")
+        if inner is not None and value and not type_:
+            type_ = value.child_by_field_name("return_type")
+        if declared.kind == "extension":
+            type_ = declared.name
+        elif owner is None and home.kind == "extension":
+            owner = self.captures.openers[home.number].name
+        own = [
+            node for node in (type_, value, values, each, declared.part("default")) if node and inner is None
+        ]
+        parameters = declared.part("parameters")
+        return Binding(
+            name=text(declared.name),
+            kind=self.kind_of(declared, home),
+            at=at,
+            scope=self.visible_in(declared),
+            inner=inner,
+            type=self.read(type_),
+            value=Element(self.read(each))
+            if each
+            else self._taken(declared.name, values) or self.read(value),
+            owner=self.read(owner),
+            hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
+            arity=arity(parameters) if parameters else None,
+            labels=self.language.grammar.read_labels(parameters) if parameters else None,
+        )
+
+    def _taken(self, name: Node, values: Node | None) -> Expr:
+        """What one of several names takes from a list of values, or from one call's results."""
+        if values is None:
+            return None
+        place, listed = children(name.parent).index(name), children(values)
+        if place < len(listed):
+            return self.read(listed[place])
+        first = self.read(listed[0]) if listed else None
+        return first._replace(result=place) if isinstance(first, Call) else None
+
+    @cached_property
+    def _outer_names(self) -> set[tuple[bytes | None, Scope]]:
+        return {
+            (node.text, self.captures.scopes.at(node.start_byte)) for node in self.captures.marked["outer"]
+        }
+
+    @cached_property
+    def _returned(self) -> dict[int, list[Node]]:
+        return self._by_scope("returned", FUNCTION_KINDS)
+
+    def _by_scope(self, capture: str, kinds: frozenset[str]) -> dict[int, list[Node]]:
+        grouped = defaultdict(list)
+        for node in _in_order(self.captures.marked[capture]):
+            for scope in self.captures.scopes.around(node.start_byte):
+                if scope.kind in kinds and (scope.start, scope.end) != node.byte_range:
+                    grouped[scope.number].append(node)
+                    break
+        return grouped
+
+
+def _in_order(nodes: list[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.start_byte)
