@@ -11,15 +11,26 @@ from crg_ci.context.neighbours.ranking import rank
 from crg_ci.context.pieces import Piece
 from crg_ci.graph import Graph
 from crg_ci.options import Detail, Options
+from crg_ci.report import SkippedFile
 
 Count = Callable[[str], int]
 
 
-def build_context(graph: Graph, options: Options, count: Count) -> Context:
-    return compose([excerpt(file, graph.parses, options) for file in graph.files], graph, options, count)
+def build_context(
+    graph: Graph, options: Options, count: Count, skipped: tuple[SkippedFile, ...] = (), intent: str = ""
+) -> Context:
+    excerpts = [excerpt(file, graph.parses, options) for file in graph.files]
+    return compose(excerpts, graph, options, count, skipped, intent)
 
 
-def compose(excerpts: Sequence[Excerpt], graph: Graph, options: Options, count: Count) -> Context:
+def compose(
+    excerpts: Sequence[Excerpt],
+    graph: Graph,
+    options: Options,
+    count: Count,
+    skipped: tuple[SkippedFile, ...] = (),
+    intent: str = "",
+) -> Context:
     visible = _visible(excerpts)
     ranking = rank(excerpts, visible, options)
     untested = tuple(
@@ -29,10 +40,11 @@ def compose(excerpts: Sequence[Excerpt], graph: Graph, options: Options, count: 
     def with_best(neighbours: int) -> Context:
         groups = ranking.best(neighbours)
         text, pieces = write(
-            Document(options.detail, tuple(excerpts), groups, untested, graph.warnings), options
+            Document(options.detail, tuple(excerpts), groups, untested, graph.warnings, skipped, intent),
+            options,
         )
         quoted = {(found.path, found.row) for group in groups for found in group.neighbours}
-        return Context(text, tuple(pieces), frozenset(visible | quoted))
+        return Context(text, tuple(pieces), frozenset(visible | quoted), complete=options.detail != "outline")
 
     if options.budget is None:
         return with_best(len(ranking.ranked))
