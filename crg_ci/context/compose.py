@@ -11,16 +11,17 @@ from crg_ci.context.neighbours.ranking import rank
 from crg_ci.context.pieces import Piece
 from crg_ci.graph import Graph
 from crg_ci.options import Detail, Options
+from crg_ci.repo import Change
 from crg_ci.report import SkippedFile
 
 Count = Callable[[str], int]
 
 
 def build_context(
-    graph: Graph, options: Options, count: Count, skipped: tuple[SkippedFile, ...] = (), intent: str = ""
+    graph: Graph, options: Options, count: Count, change: Change | None = None, intent: str = ""
 ) -> Context:
     excerpts = [excerpt(file, graph.parses, options) for file in graph.files]
-    return compose(excerpts, graph, options, count, skipped, intent)
+    return compose(excerpts, graph, options, count, change.skipped if change else (), intent)
 
 
 def compose(
