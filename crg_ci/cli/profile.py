@@ -14,11 +14,11 @@ from crg_ci.cli.flags import read_options
 from crg_ci.cli.output import write_output, write_styled
 from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
-from crg_ci.processes import worker_count
 from crg_ci.profile import table
 from crg_ci.profile.build import Request, build_profile
 from crg_ci.repo import Repository
 from crg_ci.text import printable
+from crg_ci.workers import worker_count
 
 _COUNT = click.IntRange(min=1)
 

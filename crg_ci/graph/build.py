@@ -31,6 +31,10 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         file, calls[changed.path] = _read(changed, workspace)
         dropped[changed.path] = lost_exports(workspace, file)
         files.append(file)
+        if (before := parses.sides(changed)[0] if changed.edits else None) and not any(
+            edit.old for edit in changed.edits
+        ):
+            parses.done_with(before)
     workspace.newcomers = unknown_to_old_code(files)
     gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]

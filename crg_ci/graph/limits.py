@@ -32,6 +32,13 @@ UNSIFTED_FILES = 120
 # A few new files cost little to search for, and old code may have been importing them in vain.
 NEW_FILES_SEARCHED = 10
 
+# Starting a worker costs about as much as reading half of this.
+BYTES_A_WORKER = 700_000
+BYTES_A_BATCH = 100_000
+
+# A common member's callers stand in the likeliest files, so the search ends after this many without one.
+FRUITLESS_FILES = 50
+
 # Only generated tables come near these.
 REFERENCES_A_FILE = Limit(5000, "Only a file's first {most:,} references are looked at")
 CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added calls")

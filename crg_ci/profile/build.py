@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from crg_ci.errors import UsageError
 from crg_ci.options import Options
+from crg_ci.profile.batches import measure_all
 from crg_ci.profile.measure import Measured, Sums, add_up, density
 from crg_ci.profile.model import FileProfile, Group, Profile
-from crg_ci.profile.workers import measure_all
 from crg_ci.repo import Repository
 from crg_ci.report import TokenizerInfo
 from crg_ci.text import plural, printable

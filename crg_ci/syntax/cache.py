@@ -12,7 +12,8 @@ from crg_ci.syntax.parsing import Later
 from crg_ci.syntax.source import SourceFile
 
 # Both are in bytes of source. A tree takes some forty times that, and facts up to ten times.
-_TREE_BYTES = 2_000_000
+_TREE_BYTES = 3_000_000
+_SPARE_TREE_BYTES = 700_000
 _FACT_BYTES = 8_000_000
 _FILES_AHEAD = 4
 
@@ -59,20 +60,23 @@ class ParseCache:
                     return
 
     def done_with(self, source: SourceFile) -> None:
-        """Makes its tree the first to go, so that a pass over many files spares those that all import."""
-        if source in self._with_trees:
-            self._with_trees.move_to_end(source, last=False)
+        """Its tree is unlikely to be needed again, so it goes unless the change is small."""
+        if source in self._with_trees and self._tree_bytes > _SPARE_TREE_BYTES:
+            self._drop_tree(source)
 
     def _admit_tree(self, source: SourceFile) -> None:
         self._with_trees[source] = None
         self._tree_bytes += len(source.data)
         while self._tree_bytes > _TREE_BYTES and len(self._with_trees) > 2:
-            oldest, _ = self._with_trees.popitem(last=False)
-            self._tree_bytes -= len(oldest.data)
-            # A file that had to be parsed again is in demand, so all of it is read this time.
-            if oldest.parses > 1 and oldest.has_facts:
-                complete(oldest)
-            oldest.drop_tree()
+            self._drop_tree(next(iter(self._with_trees)))
+
+    def _drop_tree(self, source: SourceFile) -> None:
+        del self._with_trees[source]
+        self._tree_bytes -= len(source.data)
+        # A file that keeps being parsed again is in demand, so all of it is read this time.
+        if source.parses > 2 and source.has_facts:
+            complete(source)
+        source.drop_tree()
 
 
 def _start(source: SourceFile) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import bpe_openai
 import pytest
 
-from crg_ci.profile.workers import BATCH_BYTES
+from crg_ci.profile.batches import BATCH_BYTES
 from tests.helpers import GitRepo, run_crg
 from tests.tokens.vocabulary import write_vocabularies
 

@@ -1,7 +1,7 @@
 """Chooses the files worth parsing for references, likeliest first, up to a stated cap."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from crg_ci.syntax.language import Reach
 from crg_ci.syntax.project import folder_of, shared_depth
 from crg_ci.text import decode
 from crg_ci.words import matches_around, search_word, words_in
+
+_LEADS_FOR_RANKING = 8
 
 
 class Lead(NamedTuple):
@@ -33,8 +35,21 @@ class Lead(NamedTuple):
     """Only a file whose imports lead to `path` can surely mean it."""
     invites_guesses: bool = False
     """Any other file may possibly mean it."""
+    may_stop_early: bool = False
+    """Most files that hold the word mean a namesake."""
     is_new: bool = False
     """Only the changed files can know of it."""
+
+
+class _Queue(NamedTuple):
+    """The files that hold one word."""
+
+    word: bytes
+    total: int
+    read: int
+    step: int
+    rest: list[str]
+    last: Sequence[str] = ()
 
 
 class Candidates:
@@ -42,6 +57,7 @@ class Candidates:
         self._workspace = workspace
         self._importers = Importers(workspace)
         self._parsed: set[str] = set()
+        self._queues: list[_Queue] = []
         self._unsifted: set[str] = set()
         self.capped: set[str] = set()
         """Words that stand in more files than were chosen, though those could resolve them."""
@@ -56,8 +72,20 @@ class Candidates:
         chosen: dict[str, set[bytes]] = defaultdict(set)
         # Rare words go first, so that a busy one can't use up the cap.
         for paths, group in sorted(holding, key=lambda pair: (len(pair[0]), pair[1][0].word)):
-            for path in self._within_caps(self._sifted(paths, group), group[0]):
+            for path in self._first_files(self._sifted(paths, group), group):
                 chosen[path].add(group[0].word)
+        return dict(sorted(chosen.items()))
+
+    def choose_more(self, fruitful: Collection[tuple[str, bytes]]) -> dict[str, set[bytes]]:
+        """The next files for each busy word that had a sure reference, as (path, word), in its last ones."""
+        chosen: dict[str, set[bytes]] = defaultdict(set)
+        queues, self._queues = self._queues, []
+        for queue in queues:
+            if any((path, queue.word) in fruitful for path in queue.last):
+                for path in self._take(queue):
+                    chosen[path].add(queue.word)
+            else:
+                self._note_cap(queue)
         return dict(sorted(chosen.items()))
 
     def prepare(self, leads: Collection[Lead]) -> None:
@@ -110,31 +138,43 @@ class Candidates:
             self._workspace.limits_met.note(limits.FILES_FOR_GUESSES, decode(leads[0].word))
         return reaching
 
-    def _within_caps(self, paths: list[str], lead: Lead) -> list[str]:
-        free, most, in_all = (
-            self._workspace.changed,
-            limits.FILES_A_NAME.most,
-            limits.FILES_FOR_ALL_NAMES.most,
-        )
-        others = [path for path in paths if path not in free]
-        if len(others) > min(most, in_all - len(self._parsed)):
-            others = self._likeliest_first(others, lead)[:most]
-        chosen = [path for path in paths if path in free]
-        for path in others:
-            if path in self._parsed or len(self._parsed) < in_all:
+    def _first_files(self, paths: list[str], leads: list[Lead]) -> list[str]:
+        """The changed files are always read, and count towards no cap."""
+        changed = [path for path in paths if path in self._workspace.changed]
+        others = [path for path in paths if path not in self._workspace.changed]
+        most = limits.FILES_A_NAME.most
+        step = limits.FRUITLESS_FILES if all(lead.may_stop_early for lead in leads) else most
+        if len(others) > min(step, limits.FILES_FOR_ALL_NAMES.most - len(self._parsed)):
+            others = self._likeliest_first(others, leads)[:most]
+        return changed + self._take(_Queue(leads[0].word, len(paths), len(changed), step, others))
+
+    def _take(self, queue: _Queue) -> list[str]:
+        taken = []
+        for path in queue.rest[: queue.step]:
+            if path in self._parsed or len(self._parsed) < limits.FILES_FOR_ALL_NAMES.most:
                 self._parsed.add(path)
-                chosen.append(path)
-        if len(chosen) < len(paths) and (word := decode(lead.word)) not in self.capped:
+                taken.append(path)
+        queue = queue._replace(read=queue.read + len(taken), rest=queue.rest[queue.step :], last=taken)
+        if queue.rest:
+            self._queues.append(queue)
+        else:
+            self._note_cap(queue)
+        return taken
+
+    def _note_cap(self, queue: _Queue) -> None:
+        if queue.read < queue.total and (word := decode(queue.word)) not in self.capped:
             self.capped.add(word)
             self._workspace.limits_met.note(
-                limits.FILES_A_NAME, f"{word} ({len(chosen):,} of {len(paths):,} files)"
+                limits.FILES_A_NAME, f"{word} ({queue.read:,} of {queue.total:,} files)"
             )
-        return chosen
 
-    def _likeliest_first(self, paths: list[str], lead: Lead) -> list[str]:
+    def _likeliest_first(self, paths: list[str], leads: list[Lead]) -> list[str]:
+        leads = leads[:_LEADS_FOR_RANKING]
+        hints = frozenset().union(*(lead.hints for lead in leads))
+
         def unlikeliness(path: str) -> tuple[int, int, str]:
-            hints = words_in(self._workspace.data(path) or b"", lead.hints)
-            return -len(hints), -shared_depth(path, lead.path), path
+            held = words_in(self._workspace.data(path) or b"", hints)
+            return min((-len(held & lead.hints), -shared_depth(path, lead.path), path) for lead in leads)
 
         return sorted(paths, key=unlikeliness)
 

@@ -19,6 +19,7 @@ class Importers:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._scanned: set[str] = set()
+        self._imported: dict[str, set[str]] = {}
         self._importers: dict[str, list[str]] = defaultdict(list)
         self._located: dict[tuple[str, str], tuple[str, ...] | None] = {}
 
@@ -28,14 +29,16 @@ class Importers:
 
     def reaching(self, definers: Collection[str], paths: list[str]) -> list[str]:
         """Those of the paths from which imports lead to one of the definers."""
-        self._scan(paths)
+        unsure = [path for path in paths if self._imported_by(path).isdisjoint(definers)]
+        self._scan(unsure)
         reached = list(definers)
         seen = set(reached)
         for path in reached:
             fresh = set(self._importers.get(path, ())) - seen
             seen |= fresh
             reached += fresh
-        return [path for path in paths if path in seen]
+        unreached = set(unsure) - seen
+        return [path for path in paths if path not in unreached]
 
     def _scan(self, paths: Iterable[str]) -> None:
         while unscanned := sorted(set(paths) - self._scanned):
@@ -43,10 +46,15 @@ class Importers:
             self._workspace.load(unscanned)
             paths = set()
             for path in unscanned:
-                imported = set(self._imports(path))
+                imported = self._imported_by(path)
                 paths |= imported
                 for file in imported:
                     self._importers[file].append(path)
+
+    def _imported_by(self, path: str) -> set[str]:
+        if path not in self._imported:
+            self._imported[path] = set(self._imports(path))
+        return self._imported[path]
 
     def _imports(self, path: str) -> Iterator[str]:
         workspace = self._workspace

@@ -1,11 +1,12 @@
 """The tree after the change, read and parsed only as far as questions about it go."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from contextlib import closing, suppress
 from functools import cached_property
 
 from crg_ci.graph.files.module import Module
+from crg_ci.graph.files.read_ahead import Request, jobs_for, read_by_workers
 from crg_ci.graph.limits import REFUSALS, LimitsMet
 from crg_ci.repo.model import Blob, Change, Hit, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
@@ -125,15 +126,26 @@ class Workspace:
             return self._naming[where, word]
         return list(filter(where.accepts, self._naming.get((Where(where.suffixes), word), ())))
 
-    def parsed_ahead(self, paths: Iterable[str]) -> Iterator[tuple[str, SourceFile]]:
-        """The readable ones among the paths, with the next few being parsed meanwhile."""
-        sources = ((path, source) for path in paths if (source := self.source_if_any(path)))
-        for path, source in look_ahead(sources, lambda pair: pair[1]):
-            if source.refusal:
-                self.limits_met.note(REFUSALS[source.refusal], path)
-            yield path, source
-            if path not in self.changed:
-                self.parses.done_with(source)
+    def parsed_ahead(
+        self, paths: Iterable[str], words: Mapping[str, Collection[bytes]] | None = None
+    ) -> Iterator[tuple[str, SourceFile]]:
+        """The readable ones among the paths, with the next being read meanwhile for their `words`."""
+        readable = [path for path in paths if self.source_if_any(path)]
+        unread = [
+            Request(path, blob, words[path])
+            for path in readable
+            if words and (blob := self._blobs[path]) and not self.source(path).has_facts
+        ]
+        jobs = jobs_for(sum(len(request.blob.data) for request in unread))
+        remote = dict.fromkeys(request.path for request in unread if jobs > 1)
+        with closing(read_by_workers(unread, map(self.source, remote), jobs)) as from_workers:
+            for path in look_ahead(readable, lambda path: None if path in remote else self.source(path)):
+                source = next(from_workers) if path in remote else self.source(path)
+                if source.refusal:
+                    self.limits_met.note(REFUSALS[source.refusal], path)
+                yield path, source
+                if path not in self.changed:
+                    self.parses.done_with(source)
 
     def locate(self, module: str, importer: str) -> Module | None:
         """None for a module from outside the repository."""

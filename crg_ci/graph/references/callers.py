@@ -38,6 +38,7 @@ class CallerSearch:
         self._sites: dict[Target, dict[tuple[str, int], Site]] = defaultdict(dict)
         self._looked_at: dict[str, set[bytes]] = defaultdict(set)
         self._leads: list[Lead] = []
+        self._fruitful: set[tuple[str, bytes]] = set()
         self._default_exporters: set[str] = set()
         # Too common to search for, but worth a look in files that are parsed anyway.
         self._unsearched = {
@@ -68,6 +69,8 @@ class CallerSearch:
         while self._leads:
             leads, self._leads = self._narrowed(self._leads), []
             self._look_through(self._candidates.choose(leads))
+            while more := self._candidates.choose_more(self._fruitful):
+                self._look_through(more)
         return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
 
     def _is_wanted(self, path: str) -> bool:
@@ -84,7 +87,7 @@ class CallerSearch:
 
     def _look_through(self, words_by_path: dict[str, set[bytes]]) -> None:
         paths = [path for path in sorted(words_by_path) if not words_by_path[path] <= self._looked_at[path]]
-        for path, source in self._workspace.parsed_ahead(paths):
+        for path, source in self._workspace.parsed_ahead(paths, words_by_path):
             self._look_in(path, source, words_by_path[path])
 
     def _lead(self, target: Target) -> Lead:
@@ -112,6 +115,7 @@ class CallerSearch:
             keyword=_declaring_keyword(target),
             needs_import=not language.tests.injection.supplies(definition.kind),
             invites_guesses=bool(needs_receiver) or language.scoping.loose_functions,
+            may_stop_early=bool(needs_receiver) and not target.removed,
             is_new=target.path in self._workspace.newcomers,
         )
 
@@ -190,6 +194,8 @@ class CallerSearch:
 
     def _record(self, path: str, source: SourceFile, reference: Reference, match: Match) -> None:
         site = site_of(path, source, reference)._replace(confidence=match.confidence, dangling=match.dangling)
+        if match.confidence == "resolved":
+            self._fruitful.add((path, search_word(reference.name.name)))
         known = self._sites[match.target].get((path, site.row))
         if known is None or (site.confidence == "resolved", site.call) > (
             known.confidence == "resolved",

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 
 from crg_ci.text import decode
 
-_PYTHON = rb"(?m)^[ \t]*(?:from[ \t]+([\w.\x80-\xff]+)[ \t]*)?import\b[ \t]*(\([^)]*|(?:[^\n\\]+|\\\r?\n)*)"
+_PYTHON = rb"import\b[ \t]*(\([^)]*|(?:[^\n\\;]+|\\\r?\n)*)"
 _QUOTED = rb"""(?:from|import|require)\s*(?:\(\s*(?:/\*.*?\*/\s*)*)?["'`]([^"'`\n]+)"""
 _GO = rb"(?m)^import\b\s*(\((?:[^)/]+|//.*|/)*|.*)"
+_LONGEST_MODULE = 500
 
 
 def python(data: bytes) -> Iterator[tuple[str, bytes]]:
-    last = data.rfind(b"import")
-    # Imports stand at the top, so most of a file needn't be matched.
-    for match in re.compile(_PYTHON).finditer(data, 0, last + 10_000 if last >= 0 else 0):
-        if match[1]:
-            yield decode(match[1]), match[2]
-        else:
-            yield from ((module, b"") for module in re.findall(r"[\w.]+", decode(match[2])))
+    for match in re.finditer(_PYTHON, data):
+        start = match.start()
+        before = data[max(data.rfind(b"\n", 0, start) + 1, start - _LONGEST_MODULE) : start].split()
+        if before[-2:-1] == [b"from"]:
+            yield decode(before[-1]), match[1]
+        elif not before or before[-1].endswith((b":", b";")):
+            yield from ((module, b"") for module in re.findall(r"[\w.]+", decode(match[1])))
 
 
 def ecmascript(data: bytes) -> Iterator[tuple[str, bytes]]:
