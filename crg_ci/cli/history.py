@@ -22,9 +22,9 @@ from crg_ci.history.summary import Summary, summarise
 from crg_ci.history.views import data, markdown, page, terminal
 from crg_ci.history.worker import Task
 from crg_ci.options import ReportFormat
-from crg_ci.processes import worker_count
 from crg_ci.text import plural
 from crg_ci.tokens import load_counter
+from crg_ci.workers import worker_count
 
 Flags = Mapping[str, Any]
 

@@ -1,13 +1,13 @@
 """Commits spread over worker processes, and their rows put back in order."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from multiprocessing.connection import wait
+from functools import partial
 
 from crg_ci.history.rows import Row
-from crg_ci.history.worker import Task, Worker
+from crg_ci.history.worker import Task, measure_commit
+from crg_ci.workers import WorkerDiedError, as_finished
 
 # Neighbouring commits share most of their blobs, so a worker's caches gain from a long run of them.
 _LONGEST_RUN = 25
@@ -20,8 +20,10 @@ def replay(
     early: dict[int, Row] = {}
     due = 0
     try:
-        with closing(_measure(tasks, jobs, debug)) as finished:
+        with closing(as_finished(partial(measure_commit, debug=debug), _runs(tasks, jobs), jobs)) as finished:
             for index, row in finished:
+                if isinstance(row, WorkerDiedError):
+                    row = tasks[index].row.with_error(f"The process measuring this commit {row}.")
                 early[index] = row
                 while due in early:
                     keep(early.pop(due))
@@ -32,37 +34,10 @@ def replay(
             keep(early[index])
 
 
-def _runs(count: int, jobs: int) -> deque[deque[int]]:
-    """Task indexes in runs that shorten towards the end, so that the workers finish together."""
-    runs: deque[deque[int]] = deque()
+def _runs(tasks: Sequence[Task], jobs: int) -> Iterator[Sequence[Task]]:
+    """They shorten towards the end, so that the workers finish together."""
     start = 0
-    while start < count:
-        length = min(_LONGEST_RUN, math.ceil((count - start) / (2 * jobs)))
-        runs.append(deque(range(start, start + length)))
+    while start < len(tasks):
+        length = min(_LONGEST_RUN, math.ceil((len(tasks) - start) / (2 * jobs)))
+        yield tasks[start : start + length]
         start += length
-    return runs
-
-
-def _measure(tasks: Sequence[Task], jobs: int, debug: bool) -> Generator[tuple[int, Row], None, None]:
-    runs = _runs(len(tasks), jobs)
-    busy: dict[Worker, deque[int]] = {}
-
-    def assign(worker: Worker, run: deque[int]) -> None:
-        busy[worker] = run
-        worker.send(tasks[run[0]])
-
-    try:
-        while runs and len(busy) < jobs:
-            assign(Worker(debug), runs.popleft())
-        while busy:
-            ready = wait([worker.connection for worker in busy])
-            for worker in [worker for worker in busy if worker.connection in ready]:
-                yield busy[worker].popleft(), worker.receive()
-                run = busy.pop(worker)
-                if run or runs:
-                    assign(Worker(debug) if worker.connection.closed else worker, run or runs.popleft())
-                else:
-                    worker.stop()
-    finally:
-        for worker in busy:
-            worker.stop()

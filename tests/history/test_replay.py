@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -20,20 +19,21 @@ def tasks_of(repo):
     return plan(SuiteEntry(), repo.path, {}, 100, False)
 
 
+class Fatal(str):
+    """Ends the process that unpickles it."""
+
+    def __reduce__(self):
+        return os._exit, (9,)
+
+
 def test_a_worker_that_dies_costs_one_commit(repo):
     commits = grow(repo, 4)
-    rows = []
-
-    def kill_after_the_first():
-        if len(rows) == 1:
-            (worker,) = multiprocessing.active_children()
-            worker.kill()
-            worker.join()
-
-    replay(tasks_of(repo), 1, rows.append, kill_after_the_first, debug=False)
+    tasks, rows = tasks_of(repo), []
+    tasks[1] = tasks[1]._replace(row=tasks[1].row._replace(commit=Fatal(commits[1])))
+    replay(tasks, 1, rows.append, lambda: None, debug=False)
     assert [row.commit for row in rows] == commits
     assert [row.status for row in rows] == ["ok", "error", "ok", "ok", "ok"]
-    assert "died" in rows[1].error
+    assert "died with exit code 9" in rows[1].error
 
 
 def test_a_bug_costs_one_commit(repo):
@@ -45,9 +45,16 @@ def test_a_bug_costs_one_commit(repo):
     assert rows[1].error.startswith("Internal error: ")
 
 
-def test_an_interrupt_keeps_rows_that_finished_ahead_of_their_turn(repo):
+def test_an_interrupt_keeps_rows_that_finished_ahead_of_their_turn(repo, monkeypatch):
     commits = grow(repo, 23)
-    rows, finished = [], []
+    tasks, rows, finished, started = tasks_of(repo), [], [], []
+    start = subprocess.Popen
+
+    def start_and_record(*args, **settings):
+        started.append(start(*args, **settings))
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", start_and_record)
 
     def interrupt_once_a_row_waits():
         finished.append(1)
@@ -55,11 +62,11 @@ def test_an_interrupt_keeps_rows_that_finished_ahead_of_their_turn(repo):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        replay(tasks_of(repo), 3, rows.append, interrupt_once_a_row_waits, debug=False)
+        replay(tasks, 3, rows.append, interrupt_once_a_row_waits, debug=False)
     kept = [row.commit for row in rows]
     assert len(kept) == len(finished)
     assert kept == sorted(kept, key=commits.index)
-    assert multiprocessing.active_children() == []
+    assert started and all(process.poll() is not None for process in started)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
