@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import Repository
+from crg_ci.repo.gitpython import Runner
 from crg_ci.text import decode
 
 
@@ -37,7 +38,7 @@ def find_commit(repository: Repository, revision: str) -> Commit | None:
 
 def _rev_list(repository: Repository, flags: list[str], revisions: str) -> list[Commit]:
     form = ["--no-commit-header", "--encoding=UTF-8", "--format=%H %ct %s"]
-    listing = repository.git.run("rev-list", *form, *flags, "--end-of-options", revisions, "--")
+    listing = Runner(repository.git).run("rev-list", *form, *flags, "--end-of-options", revisions, "--")
     fields = (line.split(" ", 2) for line in decode(listing).split("\n") if line)
     return [Commit(commit_id, _date(seconds), subject) for commit_id, seconds, subject in fields]
 

@@ -1,0 +1,51 @@
+"""GitPython's command runner, for the work that is not on the hook's path: importing it takes 80 ms.
+
+Only the runner is used. GitPython's own reader of objects and refs knows neither SHA-256 nor reftable.
+"""
+
+import os
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo.git import Git, _failure
+
+
+class Runner:
+    """Runs in the folder of a `Git`, with its program, settings and environment."""
+
+    def __init__(self, git: Git) -> None:
+        try:
+            import git as gitpython
+        except ImportError as error:  # GitPython runs `git version` as it is imported.
+            cause = str(error).partition("\n")[0]
+            raise RepositoryError(f"Can't load GitPython: {cause}", "Install git 2.34 or later.") from error
+        self._git = git
+        self._runner = gitpython.Git(git.folder)
+
+    def run(self, *args: str, timeout: float | None = None, ok: Collection[int] = (0,)) -> bytes:
+        """What git prints. An exit code outside `ok` is an error. GitPython has no timeout on Windows."""
+        with _inheriting_only(self._git.env):
+            code, output, complaint = self._runner.execute(
+                [*self._git._command, *args],
+                env=self._git.env,
+                kill_after_timeout=None if sys.platform == "win32" else timeout,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        if code not in ok:
+            raise _failure(complaint.encode("utf-8", "replace"), code)
+        return output
+
+
+@contextmanager
+def _inheriting_only(env: Mapping[str, str]) -> Iterator[None]:
+    """GitPython passes on the whole environment, where a hook's GIT_DIR may name another repository."""
+    hidden = {name: os.environ.pop(name) for name in os.environ.keys() - env.keys()}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
