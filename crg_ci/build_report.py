@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from crg_ci import report
@@ -12,6 +13,7 @@ from crg_ci.repo import Blob, Change
 from crg_ci.report import Counts, Report
 from crg_ci.text import decode, plural
 from crg_ci.tokens import Counter, load_counter
+from crg_ci.tokens.counter import ESTIMATORS
 from crg_ci.tokens.savings import savings, window_fit
 
 if TYPE_CHECKING:
@@ -24,25 +26,34 @@ _MAX_REMEMBERED_COUNTS = 20_000
 
 
 class ReportBuilder:
-    def __init__(self, counter: Counter, options: Options) -> None:
-        self._counter = counter
+    def __init__(self, load: Callable[[], Counter], options: Options) -> None:
+        """No tokenizer is loaded until there is something to count."""
+        self._load = load
         self._options = options
-        verifier = options.verify_with or (DEFAULT_VERIFIER if options.verify else None)
-        self._verifier = load_counter(verifier, options.vocabulary_dir) if verifier else None
         self._blob_counts: dict[tuple[str, str], int] = {}
 
+    @cached_property
+    def _counter(self) -> Counter:
+        return self._load()
+
+    @cached_property
+    def _verifier(self) -> Counter | None:
+        options = self._options
+        name = options.verify_with or (DEFAULT_VERIFIER if options.verify else None)
+        return load_counter(name, options.vocabulary_dir) if name else None
+
     def write_up(self, change: Change, graph: Graph, context: Context) -> Report:
-        tokens = self._totals(self._counter, change, context)
+        tokens = self._totals(self._counter, change, context) if change.files else Counts(0, 0, 0)
         symbols = tuple(_symbol(file, symbol, context) for file in graph.files for symbol in file.symbols)
         price = self._options.price
         return Report(
             schema=report.SCHEMA,
             status="measured" if change.files else "empty",
             change=change.info,
-            tokenizer=report.TokenizerInfo(self._counter.name, self._counter.estimated),
+            tokenizer=_tokenizer_info(self._options.tokenizer),
             tokens=tokens,
             savings=savings(tokens),
-            files=tuple(self._files(graph, context)),
+            files=tuple(self._files(graph, context)) if change.files else (),
             skipped=change.skipped,
             symbols=symbols,
             findings=graph.findings,
@@ -50,7 +61,8 @@ class ReportBuilder:
             gate=report.Gate("off", ()),
             warnings=(*change.warnings, *graph.warnings, *context.warnings, *_encoding_warnings(change)),
             cost=None if price is None else report.Cost(price, *(round(n * price / 1e6, 6) for n in tokens)),
-            verification=self._verification(tokens, change, context),
+            verification=self._verification(tokens, change, context) if change.files else None,
+            places=graph.places,
         )
 
     def _totals(self, counter: Counter, change: Change, context: Context) -> Counts:
@@ -91,7 +103,7 @@ class ReportBuilder:
         fits = report.Fits(*(window_fit(count, options.window) for count in tokens))
         return report.ContextInfo(
             detail=options.detail,
-            complete=options.detail != "outline",
+            complete=context.complete,
             callers_found=len(callers),
             callers_shown=sum(caller.shown for caller in callers),
             fit=fits.graph,
@@ -100,14 +112,20 @@ class ReportBuilder:
             fits=fits,
             composition=self._composition(context, tokens.graph),
             budget=options.budget,
+            folded=report.Folded(**dict(context.folded)),
+            masked=context.masked,
+            cap=options.cap,
+            uncapped=self._counter.count(context.uncapped.text)
+            if context.uncapped and tokens.graph
+            else None,
         )
 
     def _composition(self, context: Context, total: int) -> report.Composition:
         """Framing is what the other parts leave, since tokens can span the seams between them."""
         parts = []
         for role in report.Composition._fields[:-1]:
-            size = self._counter.count("".join(piece.text for piece in context.pieces if piece.role == role))
-            parts.append(min(size, total))
+            text = "".join(piece.text for piece in context.pieces if piece.role == role)
+            parts.append(min(self._counter.count(text), total) if total else 0)
             total -= parts[-1]
         return report.Composition._make([*parts, total])
 
@@ -119,6 +137,12 @@ class ReportBuilder:
             round((ours - true) / max(true, 1) * 100, 1) for ours, true in zip(tokens, exact, strict=True)
         )
         return report.Verification(self._verifier.name, exact, savings(exact), report.ErrorPercents(*errors))
+
+
+def _tokenizer_info(name: str) -> report.TokenizerInfo:
+    lowered = name.lower()
+    keeps_its_case = lowered.startswith("hf:") or lowered.endswith(".json")
+    return report.TokenizerInfo(name if keeps_its_case else lowered, lowered in ESTIMATORS)
 
 
 def _symbol(file: FileGraph, symbol: ChangedSymbol, context: Context) -> report.Symbol:

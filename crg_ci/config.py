@@ -7,12 +7,21 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, get_args
 
 from crg_ci.errors import UsageError
-from crg_ci.options import Baseline, ContextFormat, Detail, Options, ReportFormat
+from crg_ci.options import (
+    GATE_LIMITS,
+    GATE_SETTINGS,
+    Area,
+    Baseline,
+    ContextFormat,
+    Detail,
+    Options,
+    ReportFormat,
+)
 from crg_ci.repo import Selection
 
 OWN_FILE = ".crg-ci.toml"
 PYPROJECT = "pyproject.toml"
-NO_GATE: Mapping[str, object] = {"min_savings": None, "max_tokens": None, "fail_on_breakage": False}
+NO_GATE: Mapping[str, object] = {**GATE_LIMITS, "area": ()}
 """Overrides for callers that want the context alone."""
 
 
@@ -26,6 +35,7 @@ _MOST_TOKENS = 10**12
 _DEFAULTS: dict[str, Any] = Options()._asdict()
 _RANGES = {
     "budget": _Range(True, 1, _MOST_TOKENS),
+    "cap": _Range(True, 1, _MOST_TOKENS),
     "window": _Range(True, 1, _MOST_TOKENS),
     "max_tokens": _Range(True, 0, _MOST_TOKENS),
     "gate_min_tokens": _Range(True, 0, _MOST_TOKENS),
@@ -61,18 +71,29 @@ class ConfigHome(Protocol):
 def load_options(
     repository: ConfigHome, overrides: Mapping[str, object], *, spell: Callable[[str], str] = _as_flag
 ) -> Options:
-    """Overrides go by field name and win; None lifts a limit. `spell` names one in an error."""
-    given = _checked({spell(name): value for name, value in overrides.items()}, spell, "")
-    settings = _file_settings(repository) | given
+    """Overrides go by field name and win; None lifts a limit. `spell` names one in an error.
+
+    One more override, `config`, names the file to read in place of the repository's.
+    """
+    given = _checked({spell(name): value for name, value in overrides.items() if name != "config"}, spell, "")
+    named = overrides.get("config")
+    in_file = _file_settings(repository) if named is None else _named_file_settings(repository, named)
+    settings = in_file | given
     if not settings.get("verify"):
         settings["verify_with"] = None
+    for flag, opposite in (("quiet", "verbose"), ("verbose", "quiet")):
+        if given.get(flag) and opposite not in given:
+            settings[opposite] = False
     options = Options(**settings)
-    for gate in ("min_savings", "max_tokens"):
-        if options.detail == "outline" and settings.get(gate) is not None:
-            raise UsageError(
-                f"{_as_key(gate)} can't gate on the outline detail: an outline holds no code.",
-                f"Use the standard or full detail, or set {_as_key(gate)} to off.",
-            )
+    extra = (*in_file.get("extend_exclude", ()), *given.get("extend_exclude", ()))
+    options = options._replace(exclude=options.exclude + extra, extend_exclude=())
+    for gated in (options, *(area.options(options) for area in options.area)):
+        for gate in ("min_savings", "max_tokens"):
+            if options.detail == "outline" and getattr(gated, gate) is not None:
+                raise UsageError(
+                    f"{_as_key(gate)} can't gate on the outline detail: an outline holds no code.",
+                    f"Use the standard or full detail, or set {_as_key(gate)} to off.",
+                )
     return options
 
 
@@ -86,11 +107,31 @@ def select_change(commit: str | None, base: str | None, head: str | None, worktr
 
 def _file_settings(repository: ConfigHome) -> dict[str, Any]:
     if (data := repository.read_config_file(OWN_FILE)) is not None:
-        name, table = OWN_FILE, _parse(OWN_FILE, data)
-        if "tool" in table:
-            raise UsageError(f"{name}: its keys go at the top, without a [tool.crg-ci] heading.")
-    else:
-        name, table = PYPROJECT, _pyproject_table(repository.read_config_file(PYPROJECT) or b"")
+        return _settings(repository, OWN_FILE, _own_table(OWN_FILE, data))
+    return _settings(repository, PYPROJECT, _pyproject_table(repository.read_config_file(PYPROJECT) or b""))
+
+
+def _named_file_settings(repository: ConfigHome, named: object) -> dict[str, Any]:
+    if not isinstance(named, str | os.PathLike) or not os.fspath(named):
+        raise UsageError(f"--config needs the name of a file, not {_shown(named)}.")
+    path = Path(named)
+    try:
+        data = path.read_bytes()
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UsageError(f"Can't read the config file {path}: {cause}.") from None
+    table = _pyproject_table(data) if path.name.lower() == PYPROJECT else _own_table(str(path), data)
+    return _settings(repository, str(path), table)
+
+
+def _own_table(name: str, data: bytes) -> dict[str, Any]:
+    table = _parse(name, data)
+    if "tool" in table:
+        raise UsageError(f"{name}: its keys go at the top, without a [tool.crg-ci] heading.")
+    return table
+
+
+def _settings(repository: ConfigHome, name: str, table: Mapping[str, object]) -> dict[str, Any]:
     settings = _checked(table, _as_key, f"{name}: ")
     for key, value in settings.items():
         if value and (key == "vocabulary_dir" or (key in ("tokenizer", "verify_with") and _is_file(value))):
@@ -138,10 +179,48 @@ def _checked(table: Mapping[str, object], spell: Callable[[str], str], where: st
     for key, value in table.items():
         if key not in fields:
             raise UsageError(f"{where}there is no setting {_shown(key)}.", _nearest(_shown(key), fields))
-        settings[fields[key]] = _checked_value(fields[key], value, where + key)
+        settings[fields[key]] = (
+            _checked_areas(value, _as_key if spell is _as_flag else spell, where)
+            if fields[key] == "area"
+            else _checked_value(fields[key], value, where + key)
+        )
     if settings.get("verify_with"):
         settings.setdefault("verify", True)
     return settings
+
+
+def _checked_areas(tables: object, spell: Callable[[str], str], where: str) -> tuple[Area, ...]:
+    if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
+        raise UsageError(
+            f"{where}area must be a list of tables.", "Head each one [[area]], with two brackets."
+        )
+    areas: dict[str, Area] = {}
+    for number, table in enumerate(tables, 1):
+        name = table.get("name")
+        if not isinstance(name, str) or not name.strip():
+            raise UsageError(f"{where}area number {number} has no name.", 'Give it one: name = "web".')
+        if name in areas:
+            raise UsageError(f"{where}two areas are named {_shown(name)}.")
+        areas[name] = _checked_area(name, table, spell, f"{where}area {_shown(name)}")
+    return tuple(areas.values())
+
+
+def _checked_area(name: str, table: Mapping[str, object], spell: Callable[[str], str], where: str) -> Area:
+    gate = {key: value for key, value in table.items() if key not in ("name", "paths")}
+    allowed = [spell(setting) for setting in GATE_SETTINGS]
+    for key in gate:
+        if key not in allowed:
+            is_misplaced = key in map(spell, _DEFAULTS)
+            hint = (
+                "Put it above the first [[area]]."
+                if is_misplaced
+                else _nearest(_shown(key), [*allowed, "paths"])
+            )
+            raise UsageError(f"{where} can't have the setting {_shown(key)}.", hint)
+    paths = _checked_value("only", table.get("paths", []), f"{where}: paths")
+    if not (paths and isinstance(paths, tuple)):
+        raise UsageError(f"{where} has no paths.", 'List them as in a .gitignore file: paths = ["/web/"].')
+    return Area(name, paths, tuple(_checked(gate, spell, f"{where}: ").items()))
 
 
 def _checked_value(name: str, value: object, label: str) -> object:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from crg_ci.options import Options
-from crg_ci.report import FileReport, Gate, Report
+from crg_ci.report import AreaReport, FileReport, Gate, Report
 from crg_ci.text import plural
 from crg_ci.tokens.savings import saving
 
@@ -19,11 +19,13 @@ def evaluate(report: Report, options: Options, waiver: str | None) -> Gate:
     if options.min_savings is not None:
         checks.append(_check_savings(report, options, options.min_savings))
     if options.max_tokens is not None:
-        checks.append(_check_size(report, options.max_tokens))
+        checks.append(_check_size(report, options, options.max_tokens))
     if options.fail_on_breakage:
         checks.append(_check_breakage(report))
     if not checks:
         return Gate("off", ())
+    if report.status == "empty" and not waiver and options.fail_on_breakage and _broken_places(report):
+        return _check_breakage(report)  # Files outside `only`, or outside an area, break what is inside.
     if waiver or report.status == "empty":
         return Gate("skipped", (waiver or "There is nothing to measure.",))
     if failures := [check for check in checks if check.status == "failed"]:
@@ -31,6 +33,24 @@ def evaluate(report: Report, options: Options, waiver: str | None) -> Gate:
     return Gate(
         "passed" if any(check.status == "passed" for check in checks) else "skipped", _reasons(checks)
     )
+
+
+def with_areas(whole: Gate, areas: Sequence[AreaReport]) -> Gate:
+    """The run fails if any area does."""
+    failures = [
+        f"{area.name}: {reason}"
+        for area in areas
+        if area.gate.status == "failed"
+        for reason in area.gate.reasons
+    ]
+    if failures:
+        return Gate("failed", (*(whole.reasons if whole.status == "failed" else ()), *failures))
+    statuses = {area.gate.status for area in areas}
+    if whole.status in ("off", "skipped") and "passed" in statuses:
+        return Gate("passed", whole.reasons)
+    if whole.status == "off" and "skipped" in statuses:
+        return Gate("skipped", ("No area's limit applies to this change.",))
+    return whole
 
 
 def _reasons(checks: Iterable[Gate]) -> tuple[str, ...]:
@@ -77,7 +97,10 @@ def _check_savings(report: Report, options: Options, minimum: float) -> Gate:
         "New files can't shrink: set gate-ignore-added, exclude them, or lower min-savings."
         if any(file.status == "added" for file in culprits[:_NAMED])
         else _remedy(
-            report, graph - allowed, f"lower min-savings, or raise gate-min-tokens above {baseline:,}"
+            report,
+            options,
+            graph - allowed,
+            f"lower min-savings, or raise gate-min-tokens above {baseline:,}",
         ),
     )
 
@@ -91,14 +114,15 @@ def _savings_skipped(why: str) -> Gate:
     return Gate("skipped", (f"min-savings doesn't apply: {why}.",))
 
 
-def _remedy(report: Report, excess: int, settings: str) -> str:
+def _remedy(report: Report, options: Options, excess: int, settings: str) -> str:
     parts = report.context.composition
     trimmable = parts.callers + parts.callees + parts.tests >= excess + _LEFT_OUT_NOTE
     budget = f"set budget to {report.tokens.graph - excess} to drop neighbours, " if trimmable else ""
-    return f"Split the change, exclude files that need no review, {budget}{settings}."
+    fold = "turn fold on, " if not options.fold else ""
+    return f"Split the change, {fold}exclude files that need no review, {budget}{settings}."
 
 
-def _check_size(report: Report, maximum: int) -> Gate:
+def _check_size(report: Report, options: Options, maximum: int) -> Gate:
     graph = report.tokens.graph
     if graph <= maximum:
         return _PASSED
@@ -106,12 +130,16 @@ def _check_size(report: Report, maximum: int) -> Gate:
     return _failed(
         f"The graph count is {graph:,}, and max-tokens is {maximum:,}: {graph - maximum:,} over.",
         _listed("Costliest", [f"{file.path} ({file.tokens.graph:,})" for file in costliest]),
-        _remedy(report, graph - maximum, "or raise max-tokens"),
+        _remedy(report, options, graph - maximum, "or raise max-tokens"),
     )
 
 
+def _broken_places(report: Report) -> list[str]:
+    return [f"{finding.path}:{finding.line}" for finding in report.findings if finding.is_breakage]
+
+
 def _check_breakage(report: Report) -> Gate:
-    places = [f"{finding.path}:{finding.line}" for finding in report.findings if finding.is_breakage]
+    places = _broken_places(report)
     if not places:
         return _PASSED
     return _failed(

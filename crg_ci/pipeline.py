@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from crg_ci import gate
 from crg_ci.build_report import ReportBuilder
-from crg_ci.options import Options
+from crg_ci.narrowing import narrowed
+from crg_ci.options import Area, Options
 from crg_ci.repo import Change, Repository, Selection
-from crg_ci.report import Report
+from crg_ci.repo.messages import commit_messages
+from crg_ci.repo.patterns import matcher
+from crg_ci.report import AreaReport, Report
 from crg_ci.syntax import ParseCache
-from crg_ci.tokens import load_counter
+from crg_ci.tokens import Counter, load_counter
+from crg_ci.tokens.approx import approx
 
 if TYPE_CHECKING:
     from crg_ci.context import Context
@@ -21,6 +26,7 @@ class Review(NamedTuple):
     change: Change
     graph: Graph
     context: Context
+    intent: str = ""
 
 
 class Measurement(NamedTuple):
@@ -35,24 +41,61 @@ class Pipeline:
     def __init__(self, repository: Repository, options: Options) -> None:
         self.repository = repository
         self.options = options
-        self.counter = load_counter(options.tokenizer, options.vocabulary_dir)
-        self._reports = ReportBuilder(self.counter, options)
+        self._reports = ReportBuilder(lambda: self.counter, options)
         self._parses = ParseCache()
 
-    def review(self, selection: Selection) -> Review:
+    @cached_property
+    def counter(self) -> Counter:
+        """Loaded only once there is something to count, since that may need the network."""
+        return load_counter(self.options.tokenizer, self.options.vocabulary_dir)
+
+    def review(self, selection: Selection, *, intent: str | None = None) -> Review:
+        """Under `--intent`, a given `intent` stands in for the commits' messages."""
         options = self.options
         change = self.repository.read_change(
-            selection, exclude=options.exclude, include=options.include, on_load=self._parses.start_on
+            selection,
+            exclude=options.exclude,
+            include=options.include,
+            untracked=options.untracked,
+            on_load=self._parses.start_on,
         )
         # Imported only now, while the changed files are being parsed on another core.
-        from crg_ci.context import build_context
         from crg_ci.graph import build_graph
 
-        graph = build_graph(change, self._parses)
-        return Review(change, graph, build_context(graph, options, self.counter.count))
+        graph = build_graph(change, self._parses, options)
+        if options.only:
+            change, graph = narrowed(change, graph, matcher("only", options.only))
+        if options.intent and intent is None:
+            intent = commit_messages(self.repository.git, change.info)
+        return self._with_context(change, graph, intent or "" if options.intent else "")
 
-    def measure(self, selection: Selection) -> Measurement:
-        change, graph, context = self.review(selection)
+    def measure(self, selection: Selection, *, intent: str | None = None) -> Measurement:
+        return self.measure_review(self.review(selection, intent=intent))
+
+    def measure_review(self, review: Review) -> Measurement:
+        change, graph, context, _ = review
         report = self._reports.write_up(change, graph, context)
-        verdict = gate.evaluate(report, self.options, change.gate_waiver)
-        return Measurement(report._replace(gate=verdict), context.text)
+        # A cap must not flatter the gate.
+        judged = self._reports.write_up(change, graph, context.uncapped) if context.uncapped else report
+        areas = tuple(self._area(area, review) for area in self.options.area)
+        verdict = gate.with_areas(gate.evaluate(judged, self.options, change.gate_waiver), areas)
+        return Measurement(report._replace(gate=verdict, areas=areas), context.text)
+
+    def _area(self, area: Area, review: Review) -> AreaReport:
+        """Counted as `--only` would count its paths, without a cap."""
+        change, graph = narrowed(review.change, review.graph, matcher(f"area {area.name}", area.paths))
+        options = area.options(self.options)
+        context = self._with_context(change, graph, "", options).context
+        report = self._reports.write_up(change, graph, context)
+        verdict = gate.evaluate(report, options, change.gate_waiver)
+        return AreaReport(area.name, report.tokens, report.savings, verdict, len(change.files))
+
+    def _with_context(
+        self, change: Change, graph: Graph, intent: str, options: Options | None = None
+    ) -> Review:
+        from crg_ci.context import build_context
+
+        count = self.counter.count if change.files else approx
+        return Review(
+            change, graph, build_context(graph, options or self.options, count, change, intent), intent
+        )

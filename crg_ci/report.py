@@ -8,7 +8,7 @@ FileStatus = Literal["added", "modified", "deleted", "renamed"]
 Analysis = Literal["graph", "partial", "text"]
 SymbolChange = Literal["added", "modified", "removed", "renamed"]
 Confidence = Literal["resolved", "possible"]
-FindingKind = Literal["dangling-reference", "stale-import", "untested"]
+FindingKind = Literal["dangling-reference", "stale-import", "signature-mismatch", "untested"]
 Fit = Literal["low", "medium", "high"]
 GateStatus = Literal["off", "passed", "failed", "skipped"]
 
@@ -92,10 +92,29 @@ class Finding(NamedTuple):
     path: str
     line: int
     message: str
+    caused_by: str | None = None
+    """The changed file that breaks this place."""
 
     @property
     def is_breakage(self) -> bool:
         return self.kind != "untested"
+
+
+class Place(NamedTuple):
+    """An unchanged line that the author may have meant to change too. It never fails a gate."""
+
+    path: str
+    line: int
+    message: str
+
+
+class Folded(NamedTuple):
+    """The tokens that each kind of folding saved."""
+
+    moved: int = 0
+    reformatted: int = 0
+    repeated: int = 0
+    long_lines: int = 0
 
 
 class Fits(NamedTuple):
@@ -118,7 +137,7 @@ class Composition(NamedTuple):
 class ContextInfo(NamedTuple):
     detail: str
     complete: bool
-    """Whether every changed line is in the context. An outline holds none."""
+    """Whether every changed line is in the context. An outline holds none, and a cap may drop some."""
     callers_found: int
     callers_shown: int
     fit: Fit
@@ -127,6 +146,12 @@ class ContextInfo(NamedTuple):
     fits: Fits
     composition: Composition
     budget: int | None
+    folded: Folded = Folded()
+    masked: int = 0
+    """How many likely credentials are masked."""
+    cap: int | None = None
+    uncapped: int | None = None
+    """Where the cap cut anything, the graph count without it, which the gate judges."""
 
 
 class Cost(NamedTuple):
@@ -158,6 +183,14 @@ class Gate(NamedTuple):
     reasons: tuple[str, ...]
 
 
+class AreaReport(NamedTuple):
+    name: str
+    tokens: Counts
+    savings: Savings
+    gate: Gate
+    files: int = 0
+
+
 class Report(NamedTuple):
     schema: int
     status: Literal["measured", "empty"]
@@ -174,6 +207,8 @@ class Report(NamedTuple):
     warnings: tuple[str, ...]
     cost: Cost | None = None
     verification: Verification | None = None
+    areas: tuple[AreaReport, ...] = ()
+    places: tuple[Place, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report."""

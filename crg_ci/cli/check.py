@@ -10,9 +10,11 @@ from crg_ci.cli.measure import check
 _EPILOG = """\b
 Commands:
   check    this one, which runs when none is named
+  init     set this repository up: a config, the hook, a workflow
   context  print the review context
-  history  the three counts over past commits, and advice on the threshold
+  history  what past commits cost, where it goes, and which gate would fit
   profile  token density of a repository, and which files fit a window
+  mcp      an MCP server for coding agents
   github   the GitHub Action's entry
 
 \b

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from crg_ci.config import load_options, select_change
+from crg_ci.errors import UsageError
 from crg_ci.options import Options
 from crg_ci.repo import Repository, Selection
 from crg_ci.repo.push import pushed_change
@@ -16,7 +17,7 @@ def open_repository(flags: Mapping[str, Any]) -> Repository:
 
 def given_settings(flags: Mapping[str, Any]) -> dict[str, object]:
     """The settings that the command line names, as overrides for `load_options`."""
-    return {name: flags[name] for name in Options._fields if flags.get(name) not in (None, ())}
+    return {name: flags[name] for name in (*Options._fields, "config") if flags.get(name) not in (None, ())}
 
 
 def read_options(repository: Repository, flags: Mapping[str, Any], **fixed: object) -> Options:
@@ -29,6 +30,8 @@ def read_selection(repository: Repository, flags: Mapping[str, Any]) -> Selectio
     selection = select_change(
         flags.get("commit"), flags.get("base"), flags.get("head"), flags.get("worktree", False)
     )
+    if flags.get("untracked") and not selection.worktree:
+        raise UsageError("--untracked needs --worktree.", "Only the work tree has untracked files.")
     if selection != Selection():
         return selection
     return pushed_change(repository, os.environ) or selection

@@ -33,17 +33,30 @@ _HELP = {
     "gate_min_tokens": ("N", "The savings gate passes over changes whose baseline is smaller."),
     "gate_ignore_added": ("", "The savings gate leaves out new files."),
     "max_tokens": ("N", "Gate: fail when the graph count is higher."),
-    "fail_on_breakage": ("", "Gate: fail on a dangling reference or a stale import."),
+    "fail_on_breakage": ("", "Gate: fail on a reference, import or call that the change is proven to break."),
+    "fold": ("", "Tell moved, reformatted and repeated edits in a line."),
+    "cap": ("N", "Never print more than N tokens: the parts that matter most whole, the rest by name."),
+    "only": (
+        "GLOB",
+        "Measure just these paths; callers and breakage are still found everywhere (repeatable).",
+    ),
+    "extend_exclude": ("GLOB", "Skip these paths as well as the config's `exclude` (repeatable)."),
+    "intent": ("", "Start the context with the commits' messages."),
+    "untracked": ("", "With --worktree: files that are neither tracked nor ignored count as new."),
+    "untested": ("", "Report changed functions that no test refers to. [default: on]"),
+    "quiet": ("", "One line when the gate doesn't fail."),
+    "verbose": ("", "Also show the costliest files and what the context is made of."),
 }
 ALL_SETTINGS = tuple(_HELP)
 _NUMBER_WORDS = ("N", "PCT", "USD")
 
 
 def repository_options(function: F) -> F:
-    """-C, --debug and --version, which every subcommand takes."""
+    """-C, --config, --debug and --version, which every subcommand takes."""
     return _decorate(
         function,
         click.option("-C", "directory", default=".", metavar="PATH", help="The repository. [default: .]"),
+        click.option("--config", metavar="FILE", help="Read this config file, not the repository's."),
         click.option("--debug", is_flag=True, expose_value=False, help="Print an error's traceback."),
         click.version_option(package_name="crg-ci", message="crg-ci %(version)s"),
     )
@@ -55,7 +68,9 @@ def selection_options(function: F) -> F:
         click.option("--commit", metavar="REV", help="A commit, against its first parent."),
         click.option("--base", metavar="REF", help="What --head has changed since it forked from REF."),
         click.option("--head", metavar="REF", help="The other end for --base. [default: HEAD]"),
-        click.option("--worktree", is_flag=True, help="Staged and unstaged edits to tracked files."),
+        click.option(
+            "--worktree", is_flag=True, help="Staged and unstaged edits; with --base, on top of the branch."
+        ),
     )
 
 

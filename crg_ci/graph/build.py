@@ -15,6 +15,7 @@ from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
 from crg_ci.graph.references.callees import added_calls, find_callees
 from crg_ci.graph.references.callers import CallerSearch
 from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.options import Options
 from crg_ci.repo.model import Change, FileChange
 from crg_ci.syntax import ParseCache, language_of
 from crg_ci.syntax.cache import look_ahead
@@ -23,7 +24,7 @@ from crg_ci.text import plural
 from crg_ci.words import search_word
 
 
-def build_graph(change: Change, parses: ParseCache) -> Graph:
+def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls, dropped = [], {}, {}
@@ -58,7 +59,8 @@ def build_graph(change: Change, parses: ParseCache) -> Graph:
         )
         for file in files
     ]
-    files = with_indirect_tests(files, resolver, candidates)
+    if options.untested:
+        files = with_indirect_tests(files, resolver, candidates)
     warnings = (
         *_warnings(files),
         *workspace.limits_met.warnings(),

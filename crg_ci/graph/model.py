@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from crg_ci.repo.model import FileChange
-from crg_ci.report import Analysis, Confidence, Finding, SymbolChange
+from crg_ci.report import Analysis, Confidence, Finding, Place, SymbolChange
 from crg_ci.syntax import ParseCache
 from crg_ci.syntax.model import Definition
 
@@ -86,6 +86,8 @@ class Graph(NamedTuple):
     findings: tuple[Finding, ...]
     warnings: tuple[str, ...]
     parses: ParseCache
+    places: tuple[Place, ...] = ()
+    """The few unchanged lines that the author should look at."""
 
 
 def distinct(callees: list[Callee]) -> list[Callee]:

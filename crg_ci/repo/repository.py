@@ -44,6 +44,7 @@ class Repository:
         *,
         exclude: Sequence[str] = (),
         include: Sequence[str] = (),
+        untracked: bool = False,
         on_load: OnLoad | None = None,
     ) -> Change:
         rules = Rules(exclude, include)
@@ -53,7 +54,7 @@ class Repository:
             differences, waiver = uncommitted.Differences(deltas, {}), None
             tree, edits = span.after, []
         else:
-            differences = self._uncommitted(span.before, rules, selection.worktree)
+            differences = self._uncommitted(span.before, rules, selection.worktree, untracked)
             waiver = uncommitted.gate_waiver(self._location, differences)
             tree, edits = span.before, differences.deltas
         changed = [delta.path for delta in differences.deltas]
@@ -93,12 +94,14 @@ class Repository:
         except OSError as error:
             raise RepositoryError(f"Can't read {name}: {error.strerror}.") from None
 
-    def _uncommitted(self, base: str, rules: Rules, worktree: bool) -> uncommitted.Differences:
+    def _uncommitted(
+        self, base: str, rules: Rules, worktree: bool, untracked: bool
+    ) -> uncommitted.Differences:
         if self.bare:
             message = "A bare repository has no index or work tree to measure."
             raise UsageError(message, "Name a change with --commit or --base.")
         if worktree:
-            return uncommitted.in_work_tree(self._trees, base, self._location, rules)
+            return uncommitted.in_work_tree(self._trees, base, self._location, rules, untracked)
         return uncommitted.staged(self._trees, base)
 
     @cached_property

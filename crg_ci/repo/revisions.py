@@ -33,6 +33,10 @@ class Revisions:
             parent = self._first_parent(commit)
             info = ChangeInfo(f"commit {commit[:7]}", parent, commit)
             return Span(info, parent or self._store.empty_tree, commit)
+        if selection.base is not None and selection.worktree:
+            branch = self._range(selection.base, "HEAD", selection.from_merge_base)
+            description = f"{branch.info.description} with uncommitted changes"
+            return Span(ChangeInfo(description, branch.info.base, None), branch.before, None)
         if selection.base is not None:
             head = "HEAD" if selection.head is None else selection.head
             return self._range(selection.base, head, selection.from_merge_base)
@@ -102,7 +106,9 @@ def _check(selection: Selection) -> None:
         "--worktree": selection.worktree,
     }
     chosen = [flag for flag, is_given in given.items() if is_given]
-    if len(chosen) > 1:
+    if selection.worktree and selection.head is not None:
+        raise UsageError("--head and --worktree name different ends of the change.", "Give one of them.")
+    if len(chosen) > 1 and selection.commit is not None:
         raise UsageError(f"{' and '.join(chosen)} name different changes.", "Give one of them.")
     if selection.head is not None and selection.base is None:
         raise UsageError("--head needs --base.", "For one commit, use --commit.")

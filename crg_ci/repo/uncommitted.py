@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
 from crg_ci.repo.locate import Location
-from crg_ci.repo.output import Delta, encode_path
+from crg_ci.repo.output import Delta, Entry, decode_path, encode_path
 from crg_ci.repo.skips import Rules
 from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
@@ -26,7 +27,7 @@ def staged(trees: Trees, base: str, env: dict[str, str] | None = None) -> Differ
     return Differences(diff.deltas, dict.fromkeys(diff.unmerged, CONFLICT))
 
 
-def in_work_tree(trees: Trees, base: str, location: Location, rules: Rules) -> Differences:
+def in_work_tree(trees: Trees, base: str, location: Location, rules: Rules, untracked: bool) -> Differences:
     """Stages every edit as `git commit -a` would, but in a copy of the index, with the blobs in the store."""
     folder = trees.store.folder
     env = {"GIT_INDEX_FILE": _copy_index(location.index_file, folder / "work-tree-index")}
@@ -37,18 +38,29 @@ def in_work_tree(trees: Trees, base: str, location: Location, rules: Rules) -> D
     edited = trees.differences("diff-files", "--ignore-submodules=dirty", env=env)
     unmerged = set(edited.unmerged)
     deltas = [delta for delta in edited.deltas if delta.path not in unmerged]
+    entries = [new for _, new in deltas if new] + (_untracked(trees, env) if untracked else [])
     too_large = {
         new.path: rules.by_path(new) or reason
-        for _, new in deltas
-        if new and (reason := rules.by_size(new.path, _size_on_disk(location, new.path)))
+        for new in entries
+        if (reason := rules.by_size(new.path, _size_on_disk(location, new.path)))
     }
     gone = [delta.path for delta in deltas if not delta.new]
-    present = [new.path for _, new in deltas if new and new.path not in too_large]
-    for flag, paths in (("--force-remove", gone), ("--remove", present)):
+    present = [new.path for new in entries if new.path not in too_large]
+    for flags, paths in ((["--force-remove"], gone), (["--add", "--remove", "--replace"], present)):
         if paths:
-            trees.run(*update, flag, "-z", "--stdin", input=encode_path("\0".join(paths) + "\0"), env=env)
+            trees.run(*update, *flags, "-z", "--stdin", input=encode_path("\0".join(paths) + "\0"), env=env)
     deltas, conflicts = staged(trees, base, env)
     return Differences([delta for delta in deltas if delta.path not in too_large], too_large | conflicts)
+
+
+def _untracked(trees: Trees, env: dict[str, str]) -> list[Entry]:
+    """A repository inside this one is listed as a folder, and is no part of it."""
+    listed = decode_path(trees.run("ls-files", "-z", "--others", "--exclude-standard", env=env)).split("\0")
+    paths = [path for path in listed[:-1] if not path.endswith("/")]
+    if len(paths) > limits.CHANGE_FILES:
+        message = f"There are {len(paths):,} untracked files, over the limit of {limits.CHANGE_FILES:,}."
+        raise RepositoryError(message, "Add those that need no review to .gitignore.")
+    return [Entry("100644", "", path) for path in paths]
 
 
 def _copy_index(index: Path, copy: Path) -> str:

@@ -9,7 +9,9 @@ from crg_ci.report import Finding
 def breakage(files: Iterable[FileGraph]) -> list[Finding]:
     """One finding a line; a stale import explains the dangling names on its line."""
     found: dict[tuple[str, int], Finding] = {}
-    for finding in (finding for file in files for finding in _breakage_in(file)):
+    for finding in (
+        each._replace(caused_by=file.change.path) for file in files for each in _breakage_in(file)
+    ):
         if finding.kind == "stale-import" or (finding.path, finding.line) not in found:
             found[finding.path, finding.line] = finding
     return [found[place] for place in sorted(found)]

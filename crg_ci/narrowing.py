@@ -1,0 +1,38 @@
+"""The part of a change that lies in some paths. Its graph still comes from the whole change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from crg_ci.repo import Change
+from crg_ci.repo.output import encode_path
+from crg_ci.report import Finding, SkippedFile
+
+if TYPE_CHECKING:
+    from crg_ci.graph import Graph
+
+OUTSIDE = "outside --only"
+
+
+def narrowed(change: Change, graph: Graph, is_inside: Callable[[str], bool]) -> tuple[Change, Graph]:
+    """Breakage stays if either its cause or its place is inside. A file that moves out is inside too."""
+    files = tuple(
+        file for file in change.files if is_inside(file.path) or is_inside(file.old_path or file.path)
+    )
+    paths = {file.path for file in files}
+    skipped = [file for file in change.skipped if is_inside(file.path)]
+    skipped += [
+        SkippedFile(file.path, OUTSIDE)
+        for file in (*change.files, *change.skipped)
+        if file.path not in paths and not is_inside(file.path)
+    ]
+    skipped.sort(key=lambda file: encode_path(file.path))
+
+    def concerns(finding: Finding) -> bool:
+        return finding.caused_by in paths or is_inside(finding.path)
+
+    return change._replace(files=files, skipped=tuple(skipped)), graph._replace(
+        files=tuple(file for file in graph.files if file.change.path in paths),
+        findings=tuple(filter(concerns, graph.findings)),
+    )
