@@ -38,6 +38,11 @@ class Ranking(NamedTuple):
     groups: list[Group]
     """With everything left out."""
     ranked: list[Candidate]
+    given: Sequence[Excerpt]
+
+    def excerpts(self, count: int) -> tuple[Excerpt, ...]:
+        """Those that were ranked, in their order, with the lines that the best candidates add to them."""
+        return tuple(self.given)
 
     def best(self, count: int) -> tuple[Group, ...]:
         chosen = {(candidate.group, candidate.neighbour) for candidate in self.ranked[:count]}
@@ -75,7 +80,7 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Optio
             ranked.append(candidate)
             quoted.add((neighbour.path, neighbour.row))
             allowance -= cost if candidate.tier > FIRST_CALLER else 0
-    return Ranking(groups, ranked)
+    return Ranking(groups, ranked, excerpts)
 
 
 def _groups(

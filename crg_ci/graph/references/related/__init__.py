@@ -1,0 +1,1 @@
+"""Places that are tied to the change by something other than a call."""
