@@ -5,14 +5,27 @@ from typing import Literal, NamedTuple
 Relation = Literal["twins", "leftovers", "siblings", "uses", "definitions", "mentions"]
 
 
+class Evidence(NamedTuple):
+    """What a relation saw. `context/neighbours/odds.py` says how much each part counts."""
+
+    signs: tuple[str, ...] = ()
+    edited: int = 1
+    """At how many places the change made this edit."""
+    rivals: int = 1
+    """How many unchanged places have as good a claim, this one included."""
+    likeness: float = 1.0
+    """From 0 to 1, where two lines are compared."""
+
+
 class Related(NamedTuple):
     relation: Relation
     subject: str
     """The name that ties the place to the change; empty where a whole line does."""
+    owner: str
+    """The changed file that it is related to."""
     changed_at: int
-    """The changed row that it is related to."""
+    """The row there; for a removed line, where it would be."""
     path: str
     row: int
     code: str
-    chance: float
-    """An estimate, from 0 to 1, that the place needs an edit too."""
+    evidence: Evidence

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from crg_ci.context.pieces import Role
+from crg_ci.graph.relations import Evidence
 from crg_ci.report import Confidence
 
 Relation = Literal["callers", "users", "dangling", "stale imports", "callees"]
@@ -29,3 +30,13 @@ class Group(NamedTuple):
     """The changed file that brought them in."""
     neighbours: tuple[Neighbour, ...]
     left_out: tuple[Neighbour, ...] = ()
+
+
+class Spare(NamedTuple):
+    """Unchanged lines of a changed file, which its excerpt gains together if they earn their tokens."""
+
+    kind: str
+    changed_at: int
+    lines: tuple[tuple[int, str], ...]
+    """Each row, with its text."""
+    evidence: Evidence = Evidence()

@@ -1,5 +1,6 @@
 """The unchanged rows that make a file's edits readable."""
 
+from crg_ci.context.neighbours.model import Spare
 from crg_ci.context.neighbours.surroundings import Surroundings
 from crg_ci.graph.changes.rows import new_row
 from crg_ci.graph.model import FileGraph
@@ -28,3 +29,7 @@ def wanted_rows(file: FileGraph, old: Surroundings, new: Surroundings, options: 
         if options.detail == "full" or new.is_short(definition.rows, SHORT_FUNCTION_ROWS):
             rows.update(definition.rows)
     return {row for row in rows if row < len(new.lines)}
+
+
+def spare_lines(file: FileGraph, old: Surroundings, new: Surroundings, options: Options) -> tuple[Spare, ...]:
+    return ()
