@@ -13,7 +13,7 @@ from crg_ci.repo import Blob, Change
 from crg_ci.report import Counts, Report
 from crg_ci.text import decode, plural
 from crg_ci.tokens import Counter, load_counter
-from crg_ci.tokens.counter import ESTIMATORS
+from crg_ci.tokens.names import describe
 from crg_ci.tokens.savings import savings, window_fit
 
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ class ReportBuilder:
         """No tokenizer is loaded until there is something to count."""
         self._load = load
         self._options = options
+        self._tokenizer = report.TokenizerInfo(*describe(options.tokenizer))
+        if options.verify_with:
+            describe(options.verify_with)
         self._blob_counts: dict[tuple[str, str], int] = {}
 
     @cached_property
@@ -50,7 +53,7 @@ class ReportBuilder:
             schema=report.SCHEMA,
             status="measured" if change.files else "empty",
             change=change.info,
-            tokenizer=_tokenizer_info(self._options.tokenizer),
+            tokenizer=self._tokenizer,
             tokens=tokens,
             savings=savings(tokens),
             files=tuple(self._files(graph, context)) if change.files else (),
@@ -137,12 +140,6 @@ class ReportBuilder:
             round((ours - true) / max(true, 1) * 100, 1) for ours, true in zip(tokens, exact, strict=True)
         )
         return report.Verification(self._verifier.name, exact, savings(exact), report.ErrorPercents(*errors))
-
-
-def _tokenizer_info(name: str) -> report.TokenizerInfo:
-    lowered = name.lower()
-    keeps_its_case = lowered.startswith("hf:") or lowered.endswith(".json")
-    return report.TokenizerInfo(name if keeps_its_case else lowered, lowered in ESTIMATORS)
 
 
 def _symbol(file: FileGraph, symbol: ChangedSymbol, context: Context) -> report.Symbol:

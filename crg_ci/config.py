@@ -105,6 +105,13 @@ def select_change(commit: str | None, base: str | None, head: str | None, worktr
     return Selection(commit, base, head, worktree)
 
 
+def config_source(repository: ConfigHome) -> str | None:
+    """The file that holds the repository's settings."""
+    if repository.read_config_file(OWN_FILE) is not None:
+        return OWN_FILE
+    return PYPROJECT if _pyproject_table(repository.read_config_file(PYPROJECT) or b"") else None
+
+
 def _file_settings(repository: ConfigHome) -> dict[str, Any]:
     if (data := repository.read_config_file(OWN_FILE)) is not None:
         return _settings(repository, OWN_FILE, _own_table(OWN_FILE, data))

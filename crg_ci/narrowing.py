@@ -22,11 +22,8 @@ def narrowed(change: Change, graph: Graph, is_inside: Callable[[str], bool]) -> 
     )
     paths = {file.path for file in files}
     skipped = [file for file in change.skipped if is_inside(file.path)]
-    skipped += [
-        SkippedFile(file.path, OUTSIDE)
-        for file in (*change.files, *change.skipped)
-        if file.path not in paths and not is_inside(file.path)
-    ]
+    changed = [file.path for file in change.files] + [file.path for file in change.skipped]
+    skipped += [SkippedFile(path, OUTSIDE) for path in changed if path not in paths and not is_inside(path)]
     skipped.sort(key=lambda file: encode_path(file.path))
 
     def concerns(finding: Finding) -> bool:

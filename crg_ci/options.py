@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 ReportFormat = Literal["table", "json", "markdown"]
+Length = Literal["quiet", "brief", "verbose"]
 Detail = Literal["outline", "standard", "full"]
 ContextFormat = Literal["text", "json"]
 Baseline = Literal["naive", "diff"]

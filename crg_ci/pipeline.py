@@ -67,7 +67,7 @@ class Pipeline:
             change, graph = narrowed(change, graph, matcher("only", options.only))
         if options.intent and intent is None:
             intent = commit_messages(self.repository.git, change.info)
-        return self._with_context(change, graph, intent or "" if options.intent else "")
+        return self.with_context(change, graph, intent or "" if options.intent else "")
 
     def measure(self, selection: Selection, *, intent: str | None = None) -> Measurement:
         return self.measure_review(self.review(selection, intent=intent))
@@ -85,12 +85,12 @@ class Pipeline:
         """Counted as `--only` would count its paths, without a cap."""
         change, graph = narrowed(review.change, review.graph, matcher(f"area {area.name}", area.paths))
         options = area.options(self.options)
-        context = self._with_context(change, graph, "", options).context
+        context = self.with_context(change, graph, "", options).context
         report = self._reports.write_up(change, graph, context)
         verdict = gate.evaluate(report, options, change.gate_waiver)
         return AreaReport(area.name, report.tokens, report.savings, verdict, len(change.files))
 
-    def _with_context(
+    def with_context(
         self, change: Change, graph: Graph, intent: str, options: Options | None = None
     ) -> Review:
         from crg_ci.context import build_context

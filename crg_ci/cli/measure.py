@@ -1,13 +1,15 @@
 """What `crg-ci check` does, apart from reading its flags."""
 
 import sys
+import threading
 from collections.abc import Mapping
 from typing import Any
 
 from crg_ci.cli.flags import open_repository, read_options, read_selection
 from crg_ci.cli.output import write_output, write_styled
-from crg_ci.options import ReportFormat
+from crg_ci.options import Length, ReportFormat
 from crg_ci.pipeline import Pipeline
+from crg_ci.render.layout import load_rich
 from crg_ci.report import Report
 
 GATE_FAILED = 1
@@ -16,16 +18,19 @@ GATE_FAILED = 1
 def check(flags: Mapping[str, Any]) -> int:
     with open_repository(flags) as repository:
         options = read_options(repository, flags)
+        if options.format == "table" and not options.quiet:
+            threading.Thread(target=load_rich, daemon=True).start()
         report, _ = Pipeline(repository, options).measure(read_selection(repository, flags))
-    print_report(report, options.format)
+    length: Length = "verbose" if options.verbose else "quiet" if options.quiet else "brief"
+    print_report(report, options.format, length)
     return GATE_FAILED if report.gate.status == "failed" else 0
 
 
-def print_report(report: Report, form: ReportFormat) -> None:
+def print_report(report: Report, form: ReportFormat, length: Length = "verbose") -> None:
     if form == "table":
         from crg_ci.render import table
 
-        write_styled(table.styled_lines(report, sys.stdout.encoding))
+        write_styled(table.styled_lines(report, sys.stdout.encoding, length))
     elif form == "json":
         from crg_ci.render import json
 

@@ -25,6 +25,7 @@ def summary_text(job: Job, report: Report, key: str, limit: int, previous: Count
 def comment_text(job: Job, report: Report, key: str, limit: int, old_text: str) -> str:
     # Counts that were made in another way don't show a move.
     method = f"{report.tokenizer.name},{report.context.detail},{report.context.format}"
+    method += f",cap={report.context.cap}" if report.context.cap else ""
     head, method = _pushed_commit(job), quote(clip(method, 120), safe="", errors="replace")
     previous = None
     if (old := _MEMORY.search(old_text)) and old[2] == method:

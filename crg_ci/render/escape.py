@@ -11,7 +11,8 @@ _PLAIN = r"(?![0-9a-fA-F]{7,}\b)(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[0-9]+(?:[.,][0-9
 
 def terminal_text(text: str, encoding: str = "utf-8") -> str:
     """One line with no control characters, that the encoding can write. Give it to rich as a Text."""
-    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+    # A GitHub Actions runner obeys `##[command]` anywhere in a line.
+    return printable(text).replace("##[", "##\\[").encode(encoding, "backslashreplace").decode(encoding)
 
 
 def markdown_code(text: str) -> str:

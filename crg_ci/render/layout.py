@@ -1,19 +1,16 @@
-"""Lines and columns for a terminal, as styled spans.
+"""Paragraphs and rich tables for a terminal, collected as lines of styled spans."""
 
-rich measures the text and colours it, but doesn't lay it out: its console and table take 40 ms to import,
-which a run whose output goes to a pipe or a log never has to pay.
-"""
-
+import shutil
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells
-
 from crg_ci.render.escape import terminal_text
 
-# prek indents a hook's output by up to four columns.
-WIDTH = 76
 GAP = 2
+# A hook's output is taken to be 80 columns wide, and prek indents it by up to four.
+_MARGIN = 4
+_USUAL_COLUMNS = 80
+_NARROWEST, _WIDEST = 40, 120
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
@@ -25,44 +22,65 @@ class Span(NamedTuple):
 Line = list[Span]
 
 
+def load_rich() -> None:
+    """For a thread to call while git works."""
+    import rich.console
+    import rich.table  # noqa: F401
+
+
+def page_width() -> int:
+    columns = shutil.get_terminal_size((_USUAL_COLUMNS, 0)).columns
+    fitting = min(columns, max(columns, _USUAL_COLUMNS) - _MARGIN)
+    return max(_NARROWEST, min(fitting, _WIDEST))
+
+
 class Page:
-    """Collects lines no wider than WIDTH, in characters that the encoding can write."""
+    """Collects lines no wider than the terminal, in characters that the encoding can write."""
 
     def __init__(self, encoding: str) -> None:
         self.encoding = encoding
+        self.width = page_width()
         self.lines: list[Line] = []
 
     def blank(self) -> None:
         if self.lines and self.lines[-1]:
             self.lines.append([])
 
+    def line(self, label: Span, text: str) -> None:
+        """One line, however long."""
+        self._add([label, Span(terminal_text(text, self.encoding))])
+
     def paragraph(self, label: Span, text: str, indent: int = 2) -> None:
         """Text that runs on after a label, and wraps at spaces."""
-        lead = label
-        for row in _wrap(terminal_text(text, self.encoding), WIDTH - cell_len(label.text), WIDTH - indent):
-            self.lines.append([lead, Span(row)])
+        lead, width = label, self.width
+        for row in _wrap(terminal_text(text, self.encoding), width - _cells(label.text), width - indent):
+            self._add([lead, Span(row)])
             lead = Span(" " * indent)
 
     def grid(self, rows: Sequence[Sequence[Span]], alignments: str) -> None:
         """One of `<` and `>` for each column. Cells must be safe already: see `shorten`."""
-        widths = _column_widths(rows)
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=None, show_header=False, padding=(0, GAP, 0, 0), pad_edge=False)
+        for alignment in alignments:
+            table.add_column(justify="left" if alignment == "<" else "right", overflow="fold")
         for row in rows:
-            line = []
-            for cell, width, alignment in zip(row, widths, alignments, strict=True):
-                padding = Span(" " * (width - cell_len(cell.text)))
-                line += [cell, padding] if alignment == "<" else [padding, cell]
-                line.append(Span(" " * GAP))
+            table.add_row(*(Text.assemble((cell.text, cell.style)) for cell in row))
+        for segments in Console(width=self.width, legacy_windows=False).render_lines(table, pad=False):
+            line = [Span(text, str(style) if style else "") for text, style, _ in segments]
             while line and not line[-1].text.strip():
                 line.pop()
-            self.lines.append(line)
+            self._add(line)
 
     def shorten(self, path: str, width: int) -> str:
         """Safe text that fits the width, by giving up its start."""
         text = terminal_text(path, self.encoding)
-        if cell_len(text) <= width:
+        if _cells(text) <= width:
             return text
         text = text[-width:]
-        while text and cell_len(text) > width - 3:
+        while text and _cells(text) > width - 3:
             text = text[1:]
         return f"...{text}"
 
@@ -73,26 +91,38 @@ class Page:
             return "#" * -(-eighths // 8)
         return (_EIGHTHS[8] * (eighths // 8) + _EIGHTHS[eighths % 8]).rstrip()
 
+    def _add(self, line: Line) -> None:
+        """A GitHub Actions runner obeys a line that starts with `::`, so none does."""
+        first = next((index for index, span in enumerate(line) if span.text.strip()), 0)
+        if line and line[first].text.lstrip().startswith("::"):
+            line[first] = line[first]._replace(text=line[first].text.replace("::", "\\::", 1))
+        self.lines.append(line)
+
 
 def room_beside(rows: Sequence[Sequence[Span]]) -> int:
     """The width that these rows leave for one more column."""
-    return WIDTH - sum(width + GAP for width in _column_widths(rows))
+    widths = (max(_cells(cell.text) for cell in column) for column in zip(*rows, strict=True))
+    return page_width() - sum(width + GAP for width in widths)
 
 
 def plain_text(lines: Iterable[Line]) -> str:
     return "".join("".join(span.text for span in line).rstrip() + "\n" for line in lines)
 
 
-def _column_widths(rows: Sequence[Sequence[Span]]) -> list[int]:
-    return [max(cell_len(cell.text) for cell in column) for column in zip(*rows, strict=True)]
+def _cells(text: str) -> int:
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _wrap(text: str, first_width: int, width: int) -> list[str]:
+    from rich.cells import chop_cells
+
     rows = [""]
     for word in text.split():
-        for piece in chop_cells(word, width):
+        for piece in chop_cells(word, width - 1):
             joined = f"{rows[-1]} {piece}".lstrip()
-            if cell_len(joined) <= (width if len(rows) > 1 else first_width):
+            if _cells(joined) + joined.startswith("::") <= (width if len(rows) > 1 else first_width):
                 rows[-1] = joined
             else:
                 rows.append(piece)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crg_ci.render import wording
 from crg_ci.render.escape import clip, markdown_cell, markdown_code, markdown_link, markdown_text
-from crg_ci.report import Counts, FileReport, Finding, Report, Symbol
+from crg_ci.report import AreaReport, Counts, FileReport, Finding, Report, Symbol
 from crg_ci.text import plural
 
 Link = Callable[[str, int], str]
@@ -39,7 +39,7 @@ def render(
     report: Report, *, link: Link | None = None, previous: Counts | None = None, limit: int | None = None
 ) -> str:
     """`link` makes a URL of a path and line, `previous` is the last push, and `limit` is in UTF-8 bytes."""
-    blocks = [*_summary(report, previous), *_details(report, link)]
+    blocks = [*_summary(report, link, previous), *_details(report, link, previous)]
 
     def text(most: int) -> str:
         return "\n\n".join(filter(None, (block.text(most) for block in blocks))) + "\n"
@@ -53,36 +53,72 @@ def render(
     return text(most)
 
 
-def _summary(report: Report, previous: Counts | None) -> list[_Block]:
-    verdict = _VERDICTS.get(report.gate.status)
+def _summary(report: Report, link: Link | None, previous: Counts | None) -> list[_Block]:
+    """What needs action, and then what the change costs."""
     caveats = wording.caveats(report)
     if len(caveats) > _UNFOLDED_WARNINGS:
         caveats[_UNFOLDED_WARNINGS:] = [f"{plural(len(caveats) - _UNFOLDED_WARNINGS, 'more warning')} below."]
-    notes = [
+    broken = [_found(finding, link) for finding in report.findings if finding.is_breakage]
+    to_check = [
+        f"- {_place(place.path, place.line, link)} {_prose(place.message)}" for place in report.places
+    ]
+    blocks = [
+        _Block(_heading(report, len(broken))),
         _Block(rows=[f"- {_prose(reason)}" for reason in report.gate.reasons]),
-        _Block(rows=[f"> ⚠️ {_prose(caveat)}  " for caveat in caveats]),
+        _Block("**Broken by this change**\n" if broken else "", broken),
+        _Block(
+            "**Places to check.** These lines are unchanged, and may need to change too.\n"
+            if to_check
+            else "",
+            to_check,
+        ),
     ]
-    heading = f"### {verdict} · crg-ci:" if verdict else "### crg-ci:"
     if report.status == "empty":
-        advice = " ".join(wording.nothing_to_measure(report.change, len(report.skipped)))
-        return [_Block(f"{heading} nothing to measure"), _Block(_prose(advice)), *notes]
+        blocks.append(
+            _Block(_prose(" ".join(wording.nothing_to_measure(report.change, len(report.skipped)))))
+        )
+    else:
+        blocks.append(_Block(_cost(report, previous)))
+    if areas := wording.concerned_areas(report):
+        titles = ["area", "limits", "tokens", "as a diff", "against the diff"]
+        blocks.append(_Block(_header(titles, 2), [_area(area) for area in areas]))
+    return [*blocks, _Block(rows=[f"> ⚠️ {_prose(caveat)}  " for caveat in caveats])]
+
+
+def _heading(report: Report, broken: int) -> str:
     about = "about " if report.tokenizer.estimated else ""
-    naive, diff, graph = report.tokens
-    headline = (
-        f"**{wording.comparison(naive, graph, report.savings.naive)}** against the whole files, "
-        f"**{wording.comparison(diff, graph, report.savings.diff)}** against the diff."
+    size = (
+        "nothing to measure"
+        if report.status == "empty"
+        else f"{about}{plural(report.tokens.graph, 'token')} to review"
     )
-    if previous:
-        headline += f" Since the last push: {_move(graph - previous.graph, ' tokens')}."
-    if broken := sum(finding.is_breakage for finding in report.findings):
-        headline += f" **{plural(broken, 'broken reference')}**: see the findings."
-    return [
-        _Block(f"{heading} {about}{plural(graph, 'token')} to review"),
-        _Block(headline),
-        *notes,
-        _Block(_counts(report, previous)),
-        _Block(_method(report)),
-    ]
+    verdict = _VERDICTS.get(report.gate.status)
+    subject = f"{plural(broken, 'broken reference')}, {size}" if broken else size
+    return f"### {verdict} · crg-ci: {subject}" if verdict else f"### crg-ci: {subject}"
+
+
+def _cost(report: Report, previous: Counts | None) -> str:
+    _, diff, graph = report.tokens
+    against = wording.against_diff(diff, graph, report.savings.diff)
+    size = plural(graph, "token")
+    size += f" ({markdown_code(wording.dollars(report.cost.graph))})" if report.cost else ""
+    text = f"An AI reviewer can read this change, with the code that it affects, in {size}"
+    text += f": **{against}** ({diff:,})." if against else "."
+    return text + (f" Since the last push: {_move(graph - previous.graph, ' tokens')}." if previous else "")
+
+
+def _area(area: AreaReport) -> str:
+    _, diff, graph = area.tokens
+    verdict = _VERDICTS.get(area.gate.status, "none").replace("Gate ", "")
+    return _row(
+        [
+            _name(area.name),
+            verdict,
+            f"{graph:,}",
+            f"{diff:,}",
+            wording.comparison(diff, graph, area.savings.diff),
+        ]
+    )
 
 
 def _move(tokens: int, unit: str = "") -> str:
@@ -93,9 +129,11 @@ def _counts(report: Report, previous: Counts | None) -> str:
     tokens, verification = report.tokens, report.verification
     baselines = list(zip(tokens, report.savings, strict=False))
     columns = {
-        "count": [f"**{name}**: {meaning}" for name, meaning in wording.COUNTS.items()],
+        "sent as": [f"{meaning} (**{name}**)" for name, meaning in wording.COUNTS.items()],
         "tokens": [f"{count:,}" for count in tokens],
-        "graph against it": [wording.comparison(count, tokens.graph, saved) for count, saved in baselines],
+        "the context against it": [
+            wording.comparison(count, tokens.graph, saved) for count, saved in baselines
+        ],
         "ratio": [f"{saved.ratio:,}x" if saved else "" for saved in report.savings],
         "window risk": [_prose(fit) for fit in report.context.fits],
     }
@@ -111,34 +149,46 @@ def _counts(report: Report, previous: Counts | None) -> str:
 
 
 def _method(report: Report) -> str:
-    facts = [
-        f"{plural(len(report.files), 'file')} in {report.change.description}, {wording.tokenizer(report)}.",
-        f"Graph: {wording.composition(report)}.",
-        f"Callers: {wording.callers(report)}.",
-        f"Basis: {wording.basis(report)}.",
-    ]
+    files = plural(len(report.files), "file")
+    facts = {
+        "": f"{files} in {report.change.description}, {wording.tokenizer(report)}",
+        "The context holds: ": wording.composition(report),
+        "Folding: ": wording.folded(report),
+        "Masked: ": wording.masked(report),
+        "Callers: ": wording.callers(report),
+        "Basis: ": wording.basis(report),
+    }
+    sentences = [f"{label}{fact}." for label, fact in facts.items() if fact]
     if report.verification:
-        facts.append(wording.verification(report.verification))
-    return f"<sub>{' '.join(map(_prose, facts))}</sub>"
+        sentences.append(wording.verification(report.verification))
+    return " ".join(map(_prose, sentences))
 
 
-def _details(report: Report, link: Link | None) -> list[_Block]:
+def _details(report: Report, link: Link | None, previous: Counts | None) -> list[_Block]:
     files = [_file(file) for file in wording.costliest_first(report)]
     symbols = [_symbol(symbol, link) for symbol in sorted(report.symbols, key=_riskiest_first)]
-    findings = [_finding(finding, link) for finding in wording.breakage_first(report)]
+    untested = [_found(finding, link) for finding in report.findings if not finding.is_breakage]
     skipped = [f"- {_name(file.path)}: {_prose(file.reason)}" for file in report.skipped]
     warnings = [f"- {_prose(caveat)}" for caveat in wording.caveats(report)[_UNFOLDED_WARNINGS:]]
     sections = [
-        ("Files", "\n" + _header(["file", "note", *wording.COUNTS], 2), files),
-        ("Changed symbols", "", symbols),
-        ("Findings", "", findings),
-        ("Skipped", "", skipped),
+        ("Tokens by file", "\n" + _header(["file", "note", *wording.COUNTS.values()], 2), files),
+        ("Changed code and its callers", "", symbols),
+        ("Changed functions that no test refers to", "", untested),
+        ("Files left out", "", skipped),
         ("More warnings", "", warnings),
     ]
+    counted = "<details><summary>How this is counted</summary>\n\n" + _counts(report, previous)
     return [
-        _Block(f"<details><summary>{title} ({len(rows):,})</summary>\n{header}", rows, "\n</details>")
-        for title, header, rows in sections
-        if rows
+        *(
+            [_Block(counted, closing=f"\n{_method(report)}\n\n</details>")]
+            if report.status != "empty"
+            else []
+        ),
+        *(
+            _Block(f"<details><summary>{title} ({len(rows):,})</summary>\n{header}", rows, "\n</details>")
+            for title, header, rows in sections
+            if rows
+        ),
     ]
 
 
@@ -171,9 +221,8 @@ def _symbol(symbol: Symbol, link: Link | None) -> str:
     return f"{line}\n  - {plural(len(symbol.callers), 'caller')}: {', '.join(callers)}" if callers else line
 
 
-def _finding(finding: Finding, link: Link | None) -> str:
-    kind = f"**{_prose(finding.kind)}**" if finding.is_breakage else _prose(finding.kind)
-    return f"- {kind} at {_place(finding.path, finding.line, link)}: {_prose(finding.message)}"
+def _found(finding: Finding, link: Link | None) -> str:
+    return f"- {_place(finding.path, finding.line, link)}: {_prose(finding.message)}"
 
 
 def _place(path: str, line: int, link: Link | None) -> str:

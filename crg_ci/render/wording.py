@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from crg_ci.report import ChangeInfo, FileReport, Finding, Report, Saving, Verification
+from crg_ci.report import AreaReport, ChangeInfo, FileReport, Report, Saving, Verification
+from crg_ci.text import plural
 
 COUNTS = {"naive": "whole files", "diff": "the patch", "graph": "the context"}
 
@@ -11,7 +12,7 @@ def nothing_to_measure(change: ChangeInfo, skipped: int) -> tuple[str, str]:
     """The fact, and what to try."""
     if skipped:
         fact = f"Nothing to measure: every file in {change.description} is skipped."
-        return fact, "--include GLOB measures a skipped text file."
+        return fact, "--include GLOB measures a skipped text file, unless --only leaves it out."
     if change.head:
         return f"Nothing to measure: {change.description} changes no file.", ""
     return (
@@ -47,6 +48,8 @@ def basis(report: Report) -> str:
     facts = [f"{context.detail} detail", f"window {context.window:,}"]
     if context.budget is not None:
         facts.insert(1, f"budget {context.budget:,}")
+    if context.cap is not None:
+        facts.insert(1, f"cap {context.cap:,}")
     if report.cost:
         facts.append(f"${report.cost.price_per_million:g} a million tokens")
     return ", ".join(facts)
@@ -66,13 +69,55 @@ def callers(report: Report) -> str:
     return f"{shown:,} of {found:,} shown ({shown * 100 // found}%)" if found else "none found"
 
 
+def folded(report: Report) -> str:
+    saved = report.context.folded._asdict()
+    kinds = ", ".join(f"{kind.replace('_', ' ')} {tokens:,}" for kind, tokens in saved.items() if tokens)
+    return kinds and f"{plural(sum(saved.values()), 'token')} saved: {kinds}"
+
+
+def masked(report: Report) -> str:
+    return plural(report.context.masked, "likely credential") if report.context.masked else ""
+
+
+def one_line(report: Report) -> str:
+    if report.status == "empty":
+        return nothing_to_measure(report.change, len(report.skipped))[0]
+    _, diff, graph = report.tokens
+    about = "~" if report.tokenizer.estimated else ""
+    facts = [f"{about}{plural(graph, 'token')}", against_diff(diff, graph, report.savings.diff)]
+    broken = sum(finding.is_breakage for finding in report.findings)
+    if broken:
+        facts.append(plural(broken, "broken reference"))
+    if report.places:
+        facts.append(f"{plural(len(report.places), 'place')} to check")
+    if warnings := caveats(report):
+        facts.append(plural(len(warnings), "warning"))
+    verdict = "" if report.gate.status == "off" else f" Gate {report.gate.status}."
+    return f"{', '.join(filter(None, facts))}.{verdict}"
+
+
+def against_diff(diff: int, graph: int, saving: Saving | None) -> str:
+    if saving is None or diff <= 0:
+        return ""
+    if graph <= diff:
+        return f"{saving.saved_percent}% less than the diff"
+    return f"{round((graph - diff) / diff * 100) or 1}% more than the diff"
+
+
 def caveats(report: Report) -> list[str]:
     """Whatever flatters the figures."""
-    incomplete = (
-        f"At {report.context.detail} detail the context lacks changed lines: it can't be reviewed alone."
-    )
-    complete = report.context.complete or report.status == "empty"
-    return [*([] if complete else [incomplete]), *report.warnings]
+    context = report.context
+    if context.complete or report.status == "empty":
+        return list(report.warnings)
+    if context.uncapped is not None and context.cap is not None:
+        lack = f"The cap of {context.cap:,} drops changed lines, of {context.uncapped:,} tokens in all."
+    else:
+        lack = f"At {context.detail} detail the context lacks changed lines: it can't be reviewed alone."
+    return [lack, *report.warnings]
+
+
+def concerned_areas(report: Report) -> list[AreaReport]:
+    return [area for area in report.areas if area.files or area.gate.status == "failed"]
 
 
 def skip_reasons(report: Report) -> str:
@@ -82,10 +127,6 @@ def skip_reasons(report: Report) -> str:
 
 def costliest_first(report: Report) -> list[FileReport]:
     return sorted(report.files, key=lambda file: -file.tokens.graph)
-
-
-def breakage_first(report: Report) -> list[Finding]:
-    return sorted(report.findings, key=lambda finding: not finding.is_breakage)
 
 
 def file_notes(file: FileReport) -> list[str]:

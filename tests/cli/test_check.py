@@ -57,13 +57,13 @@ def test_pre_commits_refs_pick_the_change_unless_a_flag_does(repo):
     repo.stage({"staged.py": "x = 1\n"})
     refs = {"PRE_COMMIT_FROM_REF": "HEAD~1", "PRE_COMMIT_TO_REF": "HEAD"}
     assert repo.crg(env=refs).stdout == repo.crg("--base", "HEAD~1").stdout
-    assert "staged.py" in repo.crg("--worktree", env=refs).stdout
+    assert "staged.py" in repo.crg("--worktree", "--verbose", env=refs).stdout
 
 
 def test_colour_changes_no_text(repo):
     repo.stage({"app/[slug]/:smile:.py": "x = 1\n", "a[/b].py": "y = 1\n"} if os.name != "nt" else EDIT)
-    coloured = repo.crg(env={"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}).stdout
-    plain = repo.crg().stdout
+    coloured = repo.crg("--verbose", env={"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}).stdout
+    plain = repo.crg("--verbose").stdout
     assert "\x1b[" in coloured and "\x1b" not in plain
     assert re.sub(r" *\n", "\n", re.sub(r"\x1b\[[\d;]*m", "", coloured)) == plain
 
@@ -71,7 +71,7 @@ def test_colour_changes_no_text(repo):
 @pytest.mark.parametrize(
     ("args", "expected"),
     [
-        ([], b"\\u65e5\\u672c.py"),
+        (["--verbose"], b"\\u65e5\\u672c.py"),
         (["--format=json"], b"\\u65e5\\u672c.py"),
         (["--format=markdown"], "日本.py".encode()),
         (["context"], "x = '☃'".encode()),

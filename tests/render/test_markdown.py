@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from crg_ci.render.escape import markdown_code, markdown_text
 from crg_ci.render.markdown import render
-from crg_ci.report import Counts, Gate
+from crg_ci.report import Counts, Gate, Place
 from tests.render.reports import file, huge, report, saturated, symbol, with_extras
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -32,10 +32,18 @@ def structure(markdown):
     return markup, [token.content for token in tokens if token.type == "text"]
 
 
-def test_verdict_and_headline_then_counts_then_folded_detail():
-    text = render(report(file(), symbols=(symbol(),), gate=Gate("failed", ("Too large.",))), link=link)
+def test_what_needs_action_then_the_cost_then_folded_detail():
+    failed = report(file(), symbols=(symbol(),), gate=Gate("failed", ("Too large.",)))
+    text = render(failed._replace(places=(Place("b.py", 3, "still has the line"),)), link=link)
     assert text.startswith("### ❌ Gate failed · crg-ci: about 600 tokens to review\n")
-    landmarks = ["**93% saved**", "Too large.", "| 9,000 |", "<summary>Files (1)", "Changed symbols (1)"]
+    landmarks = [
+        "Too large.",
+        "b.py:3",
+        "**14% less than the diff**",
+        "<details>",
+        "| 9,000 |",
+        "by file (1)",
+    ]
     assert sorted(landmarks, key=text.index) == landmarks
     assert "[`shop/pay.py:12`](https://example.invalid/shop/pay.py#L12)" in text
 
@@ -53,13 +61,13 @@ def test_shows_the_move_since_the_last_push():
 
 def test_shows_growth_cost_and_exact_counts():
     text = render(with_extras(report(file(diff=400))))
-    assert "**50% larger** against the diff" in text
+    assert "**50% more than the diff**" in text
     assert "| `$0.0270` | 7,200 | +25.0% |" in text
 
 
 def test_nothing_to_measure():
     text = render(report(gate=Gate("skipped", ("There is nothing to measure.",))))
-    assert "Gate skipped" in text and "--commit" in text and "| count" not in text
+    assert "Gate skipped" in text and "--commit" in text and "| sent as" not in text
 
 
 @pytest.mark.parametrize("limit", [65_000, 5_000, 300])
@@ -72,7 +80,7 @@ def test_a_limit_cuts_detail_and_keeps_the_verdict(limit):
 
 def test_a_cut_keeps_the_costliest_files_and_counts_the_rest():
     text = render(huge(), limit=65_000)
-    section = text[text.index("Files (3,000)") : text.index("Changed symbols")]
+    section = text[text.index("by file (3,000)") : text.index("Changed code")]
     left_out = int(re.search(r"([\d,]+) more left out", section)[1].replace(",", ""))
     assert "module_2999.py" in section
     assert section.count("module_") + left_out == 3000
@@ -83,7 +91,7 @@ def test_many_warnings_do_not_bury_the_counts():
     assert (
         text.index("File 4 has")
         < text.index("45 more warnings")
-        < text.index("| count")
+        < text.index("| sent as")
         < text.index("File 5 has")
     )
 

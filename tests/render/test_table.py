@@ -50,7 +50,7 @@ def test_breakage_is_never_crowded_out_by_other_findings():
     findings = [Finding("untested", "a.py", line, "No test.") for line in range(9)]
     findings.append(Finding("stale-import", "b.py", 2, "Gone."))
     text = render(report(file(), findings=tuple(findings)))
-    assert "stale-import b.py:2: Gone." in text and "7 more findings" in text
+    assert "stale-import b.py:2: Gone." in text and "6 more findings" in text
 
 
 def test_three_thousand_files_fit_one_screen():
@@ -86,3 +86,9 @@ def test_any_text_is_printable_and_fits(text, encoding):
     hostile = saturated(text)._replace(files=(file(text),), findings=(Finding("untested", text, 1, text),))
     for line in render(hostile, encoding).encode(encoding).decode(encoding).split("\n"):
         assert line.isprintable() and cell_len(line) <= 76
+
+
+@pytest.mark.parametrize("path", ["::error::boom.py", " ::add-mask::x", "a##[error]b.py"])
+def test_no_line_is_a_workflow_command(path):
+    text = render(report(file(path), warnings=("word " * 13 + path,) * 2))
+    assert not [line for line in text.splitlines() if line.lstrip().startswith("::") or "##[" in line]

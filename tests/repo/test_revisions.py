@@ -87,7 +87,7 @@ def test_a_bad_name_is_said_to_be_one(forked, field, name):
     [
         {"commit": "HEAD", "base": "HEAD"},
         {"commit": "HEAD", "worktree": True},
-        {"base": "HEAD", "worktree": True},
+        {"base": "HEAD", "head": "HEAD", "worktree": True},
         {"head": "HEAD"},
     ],
 )
