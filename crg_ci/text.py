@@ -1,16 +1,29 @@
 """Text as git sees it, and as it is safe to show."""
 
+import re
+
+_LINE_BREAKERS = r"[\n\r\v\f\x08\x1b-\x1e\x85\u2028\u2029]"
+
 
 def decode(data: bytes) -> str:
     return data.decode("utf-8", "replace")
 
 
 def split_lines(data: bytes) -> list[str]:
-    """The lines that git numbers, without their endings or a BOM. Only a line feed ends one."""
-    lines = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+    """The lines that git numbers, without endings or a BOM. Bytes that aren't UTF-8 become escapes."""
+    lines = data.decode("utf-8-sig", "backslashreplace").replace("\r\n", "\n").split("\n")
     if data.endswith(b"\n") or not data:
         lines.pop()
     return lines
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or decode(data).encode() == data
+
+
+def one_line(text: str) -> str:
+    """A file's line, with escapes for whatever a reader or a terminal could take for a line break."""
+    return text if text.isprintable() else re.sub(_LINE_BREAKERS, lambda found: _escape(found[0]), text)
 
 
 def printable(name: str) -> str:

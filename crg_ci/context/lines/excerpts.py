@@ -1,25 +1,34 @@
 """Chooses a changed file's lines: every changed one, and as few others as make them readable."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from crg_ci.context.lines.model import Excerpt, Line, Mark
 from crg_ci.context.neighbours.scope import wanted_rows
 from crg_ci.context.neighbours.surroundings import Surroundings
-from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import FileGraph
 from crg_ci.options import Options
-from crg_ci.repo.model import Blob, FileChange
+from crg_ci.repo.model import Blob, Edit, FileChange
 from crg_ci.syntax import ParseCache
-from crg_ci.text import plural, printable
+from crg_ci.text import is_utf8, plural, printable, split_lines
 
 _OUTLINE_MARKS: dict[str, Mark] = {"added": "+", "removed": "-", "modified": "~", "renamed": "~"}
+
+# A deleted file with no signatures to stand for it is printed, up to this size.
+_SMALL_FILE_LINES = 100
+_SMALL_FILE_BYTES = 4000
+
+_MAX_UNCHANGED_LINE = 500
+_KEPT_START, _KEPT_END = 120, 40
 
 
 def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
     change = file.change
     notes = tuple(_notes(change))
     if change.new is None:
+        if change.old and not file.symbols and options.detail != "outline" and _is_small(change.old):
+            lines = (Line("-", 0, text, row) for row, text in enumerate(split_lines(change.old.data)))
+            return Excerpt(file, notes, tuple(lines))
         return Excerpt(file, notes, tuple(_signatures(file)), is_outline=True)
     if options.detail == "outline":
         added, removed = (sum(len(edit[side]) for edit in change.edits) for side in (1, 0))
@@ -28,21 +37,43 @@ def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
         )
     if not change.edits:
         return Excerpt(file, notes, ())
+    old, new = surroundings(change, change.new, parses)
+    changed = [line for edit in change.edits for line in changed_lines(edit, old.lines, new.lines)]
+    return Excerpt(file, notes, with_unchanged(changed, wanted_rows(file, old, new, options), new, options))
+
+
+def surroundings(change: FileChange, new: Blob, parses: ParseCache) -> tuple[Surroundings, Surroundings]:
+    """Of the old file and of the new."""
     before, after = parses.sides(change)
-    new = Surroundings(change.new, after)
-    old = (
-        Surroundings(change.old, before and before.around(edit.old for edit in change.edits if edit.old))
-        if change.old
-        else new
-    )
-    added_rows = Rows(edit.new for edit in change.edits)
-    unchanged = {row for row in wanted_rows(file, old, new, options) if row not in added_rows}
-    lines = [Line(" ", row, text) for row, text in _readable(new, unchanged, options).items()]
-    for edit in change.edits:
-        lines += [Line("-", edit.new.start, old.lines[row], row) for row in edit.old]
-        lines += [Line("+", row, new.lines[row]) for row in edit.new]
-    lines.sort(key=lambda line: (line.row, line.mark != "-"))
-    return Excerpt(file, notes, tuple(_bridged(lines, new)))
+    now = Surroundings(new, after)
+    if change.old is None:
+        return now, now
+    return Surroundings(change.old, before and before.around(e.old for e in change.edits if e.old)), now
+
+
+def changed_lines(edit: Edit, old: Sequence[str], new: Sequence[str]) -> list[Line]:
+    removed = [Line("-", edit.new.start, old[row], row) for row in edit.old]
+    return removed + [Line("+", row, new[row]) for row in edit.new]
+
+
+def with_unchanged(
+    changed: list[Line], rows: set[int], new: Surroundings, options: Options
+) -> tuple[Line, ...]:
+    """The changed lines, among those of the rows that are not already there and that say something."""
+    rows = rows - {line.row for line in changed if line.mark == "+"}
+    unchanged = [Line(" ", row, _cut(text)) for row, text in _readable(new, rows, options).items()]
+    return tuple(_bridged(sorted([*unchanged, *changed], key=lambda line: line.order), new))
+
+
+def _is_small(blob: Blob) -> bool:
+    return len(blob.data) <= _SMALL_FILE_BYTES and blob.data.count(b"\n") <= _SMALL_FILE_LINES
+
+
+def _cut(text: str) -> str:
+    if len(text) <= _MAX_UNCHANGED_LINE:
+        return text
+    left_out = len(text) - _KEPT_START - _KEPT_END
+    return f"{text[:_KEPT_START]}[… {left_out:,} unchanged characters …]{text[-_KEPT_END:]}"
 
 
 def _readable(new: Surroundings, rows: Iterable[int], options: Options) -> dict[int, str]:
@@ -57,12 +88,14 @@ def _bridged(lines: list[Line], new: Surroundings) -> Iterator[Line]:
     """Fills a gap of one blank or tiny line, which costs less than numbering the line after it."""
     expected = None
     for line in lines:
-        if expected == line.row - 1 and not any(
-            char.isalnum() or char in "\"'#/*" for char in new.lines[expected]
-        ):
+        if expected == line.row - 1 and not line.fold and _is_tiny(new.lines[expected].rstrip()):
             yield Line(" ", expected, new.lines[expected].rstrip())
         yield line
-        expected = line.row + (line.mark != "-")
+        expected = None if line.fold else line.row + (line.mark != "-")
+
+
+def _is_tiny(text: str) -> bool:
+    return len(text) <= _MAX_UNCHANGED_LINE and not any(char.isalnum() or char in "\"'#/*" for char in text)
 
 
 def _signatures(file: FileGraph) -> Iterator[Line]:
@@ -86,6 +119,8 @@ def _notes(change: FileChange) -> Iterator[str]:
         yield f"renamed from {printable(change.old_path)}"
     if change.modes and change.old and change.new:
         yield "mode {} to {}".format(*change.modes)
+    if change.edits and not all(is_utf8(blob.data) for blob in (change.old, change.new) if blob):
+        yield "bytes that aren't UTF-8 are written as \\xNN"
     if change.old and change.new and change.old.data and change.new.data:
         before, after = _form(change.old), _form(change.new)
         yield from (f"now {now}" for was, now in zip(before, after, strict=True) if was != now)

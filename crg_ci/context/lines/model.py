@@ -5,15 +5,52 @@ from typing import Literal, NamedTuple
 
 from crg_ci.graph.model import FileGraph
 
-Mark = Literal["+", "-", " ", "~"]
+Mark = Literal["+", "-", " ", "~", "="]
+"""`~` is a modified definition in an outline. `=` is a fold, which is told in place of the changed lines."""
+FoldKind = Literal[
+    "moved", "moved away", "copied", "duplicated", "indented", "reformatted", "repeated", "long line"
+]
+
+
+class Rule(NamedTuple):
+    """An edit that the change makes in many places."""
+
+    wording: str
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    example: tuple[str, int] | None = None
+    """The path and row of the lines above, where they only illustrate the wording."""
+
+
+class Fold(NamedTuple):
+    kind: FoldKind
+    rows: range
+    """In the new file; empty where lines have only left."""
+    old_rows: range
+    other: tuple[str, range] | None = None
+    """Where the lines came from, or went."""
+    rules: tuple[Rule, ...] = ()
+    fragments: tuple[tuple[str, str], ...] = ()
+    """The parts of a long line that changed, as they were and as they are."""
 
 
 class Line(NamedTuple):
     mark: Mark
     row: int
-    """In the new file; for a removed line, where it would be. In a deleted file, where it was."""
+    """In the new file; for a removed line, where it would be. In a deleted file's outline, where it was."""
     text: str
+    """For a fold, the sentence that tells it."""
     old_row: int | None = None
+    cell: str = ""
+    """In a notebook, the cell that `row` counts in."""
+    fold: Fold | None = None
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """At one row: what was removed, then what is told, then the row itself."""
+        if self.mark == "-" or (self.fold and not self.fold.rows):
+            return self.row, 0, self.old_row or 0
+        return self.row, 1 if self.fold else 2, 0
 
 
 class Excerpt(NamedTuple):
@@ -24,12 +61,19 @@ class Excerpt(NamedTuple):
     """Each line is a whole signature, which may stand for several rows."""
 
     def runs(self) -> Iterator[list[Line]]:
-        """Lines that follow each other in the file."""
+        """Lines that follow each other in the file. A fold is a run of its own."""
         run: list[Line] = []
         for line in self.lines:
-            if run and (self.is_outline or line.row != run[-1].row + (run[-1].mark != "-")):
+            if run and (self.is_outline or not _follows(line, run[-1])):
                 yield run
                 run = []
             run.append(line)
         if run:
             yield run
+
+
+def _follows(line: Line, last: Line) -> bool:
+    return not (line.fold or last.fold) and (line.cell, line.row) == (
+        last.cell,
+        last.row + (last.mark != "-"),
+    )

@@ -2,39 +2,84 @@
 
 from collections.abc import Iterator
 
-from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.lines.model import Excerpt, Fold, Line
 from crg_ci.context.pieces import Piece, dump, given
-from crg_ci.text import printable
+from crg_ci.text import one_line, printable
 
 
 def excerpt_as_text(excerpt: Excerpt) -> Iterator[Piece]:
-    path = excerpt.file.change.path
+    path, own = excerpt.file.change.path, _less_rules(excerpt)
+    if excerpt.lines and not (own.lines or own.notes):
+        return
     notes = f" ({'; '.join(excerpt.notes)})" if excerpt.notes else ""
     yield Piece(f"## {printable(path)}{notes}\n", "framing", path)
-    for run in excerpt.runs():
-        if excerpt.is_outline:
-            yield Piece(f"{run[0].row + 1} {run[0].mark}{run[0].text}\n", "changed", path)
-            continue
-        yield Piece(f"@{run[0].row + 1}\n", "framing", path)
-        for line in run:
-            if line.mark == " ":
-                yield Piece(f" {line.text}\n" if line.text else "\n", "scope", path)
-            else:
-                yield Piece(f"{line.mark}{line.text}\n", "changed", path)
+    told_row = None
+    for run in own.runs():
+        first = run[0]
+        if first.fold:
+            yield Piece(_fold_as_text(first.text, first.fold), "changed", path)
+        elif excerpt.is_outline:
+            yield Piece(f"{first.row + 1} {first.mark}{one_line(first.text)}\n", "changed", path)
+        else:
+            if first.row != told_row:
+                yield Piece(f"@{first.row + 1}{first.cell and ' in '}{first.cell}\n", "framing", path)
+            yield from (_line_as_text(line, path) for line in run)
+        told_row = first.row if first.fold and not first.fold.fragments else None
+
+
+def _line_as_text(line: Line, path: str) -> Piece:
+    if line.mark == " ":
+        return Piece(f" {one_line(line.text)}\n" if line.text else "\n", "scope", path)
+    return Piece(f"{line.mark}{one_line(line.text)}\n", "changed", path)
+
+
+def _fold_as_text(sentence: str, fold: Fold) -> str:
+    lines = [f"@{numbers(fold.rows)} {sentence}"]
+    lines += [mark + text for pair in fold.fragments for mark, text in zip("-+", pair, strict=True)]
+    return "".join(one_line(line) + "\n" for line in lines)
+
+
+def numbers(rows: range) -> str:
+    """`7` or `7-12`, counted from 1."""
+    return f"{rows.start + 1}-{rows.stop}" if len(rows) > 1 else str(rows.start + 1)
 
 
 def excerpt_as_json(excerpt: Excerpt) -> dict[str, object]:
-    change = excerpt.file.change
-    hunks = [{"line": run[0].row + 1, "lines": [_line(line) for line in run]} for run in excerpt.runs()]
-    return given(path=printable(change.path), status=change.status, notes=excerpt.notes) | {"hunks": hunks}
+    change, own = excerpt.file.change, _less_rules(excerpt)
+    hunks = [
+        {"line": run[0].row + 1, **given(cell=run[0].cell), "lines": [_line(line) for line in run]}
+        for run in own.runs()
+        if not run[0].fold
+    ]
+    folds = [_fold_as_json(line.text, line.fold) for line in own.lines if line.fold]
+    head = given(path=printable(change.path), status=change.status, notes=excerpt.notes)
+    return head | {"hunks": hunks} | given(folds=folds)
 
 
 def _line(line: Line) -> str:
     return line.mark + line.text
 
 
+def _fold_as_json(sentence: str, fold: Fold) -> dict[str, object]:
+    return given(
+        kind=fold.kind,
+        line=fold.rows.start + 1,
+        last_line=fold.rows.stop if len(fold.rows) > 1 else None,
+        note=sentence,
+        parts=[{"old": old, "new": new} for old, new in fold.fragments],
+    )
+
+
 def excerpt_json_pieces(excerpt: Excerpt) -> Iterator[Piece]:
     path = excerpt.file.change.path
     yield Piece(dump(excerpt_as_json(excerpt._replace(lines=()))), "framing", path)
-    for line in excerpt.lines:
-        yield Piece(dump(_line(line)) + ",", "scope" if line.mark == " " else "changed", path)
+    for line in _less_rules(excerpt).lines:
+        value = _fold_as_json(line.text, line.fold) if line.fold else _line(line)
+        yield Piece(dump(value) + ",", "scope" if line.mark == " " else "changed", path)
+
+
+def _less_rules(excerpt: Excerpt) -> Excerpt:
+    """The places of a repeated edit are listed under its rule, and not in their files."""
+    return excerpt._replace(
+        lines=tuple(line for line in excerpt.lines if not (line.fold and line.fold.rules))
+    )
