@@ -13,7 +13,7 @@ from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Membe
 from crg_ci.syntax.namespaces import (
     DottedModules,
 )
-from crg_ci.syntax.project import Project, folder_of, folders_above, join, shared_depth
+from crg_ci.syntax.project import Project, folder_of, join, shared_depth
 from crg_ci.syntax.rules import children, part, text, words
 
 _MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
@@ -141,23 +141,33 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     relative = name.replace(".", "/")
     if dots := len(module) - len(name):
         return _module_files(join(folder_of(importer), *[".."] * (dots - 1), relative), project)
-    top = name.partition(".")[0]
-    places = [
-        *project.named(top),
-        *(path for end in (".py", ".pyi", ".pyx") for path in project.named(top + end)),
-    ]
+    homes = project.derived(_homes, name)
+    if homes is None:
+        return None
+    if len(homes) > 1:
+        homes = sorted(homes, key=lambda home: -shared_depth(f"{home[0]}/", importer))
+    return next(
+        (files for root, installed, files in homes if installed or importer.startswith(f"{root}/")), []
+    )
+
+
+def _homes(project: Project, module: str) -> list[tuple[str, bool, list[str]]] | None:
+    """Each folder that has the module, whether files outside that folder can import it, and its files."""
+    top, relative = module.partition(".")[0], module.replace(".", "/")
+    places = [path for end in ("", ".py", ".pyi", ".pyx") for path in project.named(top + end)]
     roots = {folder_of(place) for place in places if not project.has(join(folder_of(place), "__init__.py"))}
     if not roots:
         return None
-    above = set(folders_above(importer))
-    for root in sorted(roots, key=lambda root: (-shared_depth(f"{root}/", importer), len(root), root)):
-        on_path = root in above or root.rpartition("/")[2] in _SOURCE_FOLDERS
+    return [
         # Elsewhere, only a package is taken to be installed: a loose json.py is not what `import json` means.
-        if (on_path or project.has(join(root, top, "__init__.py"))) and (
-            files := _module_files(join(root, relative), project)
-        ):
-            return files
-    return []
+        (
+            root,
+            root.rpartition("/")[2] in _SOURCE_FOLDERS or project.has(join(root, top, "__init__.py")),
+            files,
+        )
+        for root in sorted(roots, key=lambda root: (len(root), root))
+        if (files := _module_files(join(root, relative), project))
+    ]
 
 
 def _module_files(base: str, project: Project) -> list[str]:
