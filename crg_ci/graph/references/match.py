@@ -30,6 +30,8 @@ class Match(NamedTuple):
     target: Target
     confidence: Confidence
     dangling: bool = False
+    likely: bool = False
+    """For a guess, whether guesses of its kind are mostly true."""
 
 
 class Matcher:
