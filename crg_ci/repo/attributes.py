@@ -3,11 +3,13 @@
 import codecs
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import IO
 
+from crg_ci.repo.generated import GENERATED
 from crg_ci.repo.output import Entry, encode_path
 from crg_ci.repo.store import ObjectStore
+from crg_ci.repo.vendored import VENDORED, is_vendored
 
 MARKED_BINARY = "binary (by .gitattributes)"
 
@@ -32,32 +34,44 @@ class Attributes:
         if rows:
             store.git.run("update-index", "-z", "--index-info", input=b"".join(rows), env=self.env)
         self._server = store.server("check-attr", "--cached", "--stdin", "-z", *_NAMES, env=self.env)
-        self._reasons: dict[str, tuple[str, ...]] = {}
+        self._verdicts: dict[str, dict[str, bool]] = {}
 
-    def skip_reasons(self, paths: Iterable[str]) -> dict[str, tuple[str, ...]]:
-        """For those of the paths that have any."""
+    def skip_reasons(self, paths: Iterable[str], tracked: Container[str] = ()) -> dict[str, tuple[str, ...]]:
+        """For those of the paths that have any. Where no attribute says, a file's folder may vendor it."""
+        reasons = {}
+        for path, said in self._said_of(list(paths)).items():
+            if is_vendored(path, tracked):
+                said = {VENDORED: True} | said
+            if any(said.values()):
+                reasons[path] = tuple(reason for reason, applies in said.items() if applies)
+        return reasons
+
+    def denies(self, reason: str, path: str) -> bool:
+        """Whether an attribute is switched off for the path, as by `-linguist-generated`."""
+        return self._said_of([path])[path].get(reason) is False
+
+    def _said_of(self, paths: list[str]) -> dict[str, dict[str, bool]]:
         if not self._may_skip:
-            return {}
-        paths = list(paths)
-        unknown = [path for path in paths if path not in self._reasons]
+            return {path: {} for path in paths}
+        unknown = [path for path in paths if path not in self._verdicts]
         replies = self._server.ask([b"./%b\0" % encode_path(path) for path in unknown], read_reasons)
-        self._reasons.update(zip(unknown, replies, strict=True))
-        return {path: self._reasons[path] for path in paths if self._reasons[path]}
+        self._verdicts.update(zip(unknown, replies, strict=True))
+        return {path: self._verdicts[path] for path in paths}
 
     def close(self) -> None:
         self._server.close()
 
 
-def read_reasons(stream: IO[bytes]) -> tuple[str, ...]:
+def read_reasons(stream: IO[bytes]) -> dict[str, bool]:
     """One path's reply from `check-attr -z`: the path, a name and a value, for each name."""
     diff, generated, vendored = [_read_field(stream) for _ in range(3 * len(_NAMES))][2::3]
-    off = (b"unspecified", b"unset", b"false")
-    found = {
-        "generated": generated not in off,
-        "vendored": vendored not in off,
-        MARKED_BINARY: diff == b"unset",
+    values = {GENERATED: generated, VENDORED: vendored}
+    said = {
+        reason: value not in (b"unset", b"false")
+        for reason, value in values.items()
+        if value != b"unspecified"
     }
-    return tuple(reason for reason, applies in found.items() if applies)
+    return said | ({MARKED_BINARY: True} if diff == b"unset" else {})
 
 
 def _read_field(stream: IO[bytes]) -> bytes:

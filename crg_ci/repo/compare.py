@@ -6,7 +6,7 @@ from crg_ci.errors import RepositoryError
 from crg_ci.repo import limits
 from crg_ci.repo.model import Blob, FileChange, OnLoad
 from crg_ci.repo.output import Delta, RawDiff, encode_path, parse_edits, parse_raw, split_patches
-from crg_ci.repo.skips import OVER_A_LIMIT, Rules
+from crg_ci.repo.skips import LABELS, OVER_A_LIMIT, Rules
 from crg_ci.repo.snapshot import TreeSnapshot
 from crg_ci.repo.trees import Trees
 from crg_ci.report import FileStatus
@@ -27,6 +27,7 @@ class Comparison:
         """Each step drops what it can, so that the next, dearer one never sees it."""
         reasons = self._before.path_reasons([old for old, new in deltas if old and not new])
         reasons |= self._after.path_reasons([new for _, new in deltas if new])
+        reasons = self._without_new_labels(reasons, deltas)
         wanted = [delta for delta in deltas if delta.path not in reasons]
         if len(wanted) > limits.CHANGE_FILES:
             message = f"The change has {len(wanted):,} files, over the limit of {limits.CHANGE_FILES:,}."
@@ -36,6 +37,7 @@ class Comparison:
             movable = _movable(deltas)
             self._sizes = self._trees.require([side for delta in wanted + movable for side in delta.sides])
             deltas = self._pair_renames(deltas, movable)
+            reasons = self._without_new_labels(reasons, [delta for delta in deltas if delta.is_rename])
         kept = [delta for delta in deltas if self._keep(delta, reasons.get(delta.path) or self._unfit(delta))]
         kept = sorted(self._load(kept), key=lambda delta: encode_path(delta.path))
         if on_load:
@@ -53,6 +55,13 @@ class Comparison:
             )
         return [self._file(delta, patches[_ends(delta)]) for delta in kept]
 
+    def _without_new_labels(self, reasons: dict[str, str], deltas: Sequence[Delta]) -> dict[str, str]:
+        """A file that was reviewed before the change is reviewed in it, whatever the change calls it."""
+        labelled = [(old, new) for old, new in deltas if old and new and reasons.get(new.path) in LABELS]
+        former = self._before.path_reasons([old for old, _ in labelled])
+        fresh = {new.path for old, new in labelled if old.path not in former}
+        return {path: reason for path, reason in reasons.items() if path not in fresh}
+
     def _pair_renames(self, deltas: Sequence[Delta], movable: Sequence[Delta]) -> list[Delta]:
         candidates = _movable([delta for delta in movable if not self._too_large(delta)])
         found = self._diff(candidates, "-M", "--no-abbrev").deltas
@@ -67,7 +76,7 @@ class Comparison:
         return renames + [delta for delta in deltas if delta.path not in moved]
 
     def _patches(self, deltas: Sequence[Delta], renames: str) -> dict[tuple[str, ...], bytes]:
-        diff = self._diff(deltas, renames, "--patch", "-U3", "--abbrev=7")
+        diff = self._diff(deltas, renames, "--patch", "--text", "-U3", "--abbrev=7")
         return dict(zip(map(_ends, diff.deltas), split_patches(diff), strict=True))
 
     def _unfit(self, delta: Delta) -> str | None:
@@ -82,8 +91,10 @@ class Comparison:
         contents = self._trees.store.read_files([side for delta in deltas for side in delta.sides])
         for delta in deltas:
             blobs = [Blob(side.oid, next(contents)[1]) for side in delta.sides]
-            reasons = (self._rules.by_content(delta.path, blob.data) for blob in reversed(blobs))
-            if self._keep(delta, next(filter(None, reasons), None)):
+            data = [blob.data for blob in blobs]
+            if self._keep(delta, self._rules.by_contents(delta.path, data)) and not self._is_generated(
+                delta, data
+            ):
                 kept.append(delta)
                 self._blobs.update((blob.oid, blob) for blob in blobs)
                 held += sum(len(blob.data) for blob in blobs)
@@ -91,6 +102,13 @@ class Comparison:
                 limit = limits.CHANGE_BYTES // limits.MIB
                 raise RepositoryError(f"The change's files are over the limit of {limit} MiB.", _TOO_LARGE)
         return kept
+
+    def _is_generated(self, delta: Delta, data: list[bytes]) -> bool:
+        reason = self._rules.by_header(delta.path, data)
+        if not reason or (self._after if delta.new else self._before).attributes.denies(reason, delta.path):
+            return False
+        self.skipped[delta.path] = reason
+        return True
 
     def _keep(self, delta: Delta, reason: str | None) -> bool:
         if reason:

@@ -4,7 +4,7 @@ MIB = 1 << 20
 
 FILE_BYTES = 4 * MIB
 INCLUDED_FILE_BYTES = 100 * MIB
-"""For a path that `include` names."""
+"""For a path that `include` names, and for a notebook with its outputs."""
 LINE_BYTES = 200_000
 CHANGE_FILES = 50_000
 """Not counting files that their path alone rules out."""

@@ -65,7 +65,7 @@ def test_a_damaged_listing():
         (
             read_reasons,
             b"a\0diff\0set\0a\0linguist-generated\0true\0a\0linguist-vendored\0unset\0",
-            ("generated",),
+            {"generated": True, "vendored": False},
         ),
     ],
 )

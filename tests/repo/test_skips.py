@@ -25,6 +25,13 @@ SKIPPED = {
     ".env": ("needle\n", "likely secret"),
     "ops/.env.production": ("needle\n", "likely secret"),
     "prod.env": ("needle\n", "likely secret"),
+    ".envrc": ("needle\n", "likely secret"),
+    "worker/.dev.vars.staging": ("needle\n", "likely secret"),
+    "home/.aws/credentials": ("needle\n", "likely secret"),
+    "infra/terraform.tfstate": ("needle\n", "likely secret"),
+    "infra/prod.tfstate.backup": ("needle\n", "likely secret"),
+    "k8s/db.yaml": ("# needle\r\n---\r\nkind: Secret\r\ndata:\r\n  a: Yg==\r\n", "likely secret"),
+    "web/node_modules/left/index.js": ("needle\n", "vendored"),
     "id_ed25519": ("needle\n", "likely secret"),
     "tls/server.PEM": ("needle\n", "likely secret"),
     "deploy": (f"{KEY_HEADER}\r\nneedle\r\n", "likely secret"),
@@ -48,6 +55,15 @@ MEASURED = {
     "third/ours.py": "x\n",
     ".env.example": "TOKEN=\n",
     "sample.env": "TOKEN=\n",
+    ".env.d.ts": "x\n",
+    ".env.schema": "x\n",
+    ".env.example.local": "x\n",
+    "credentials.py": "x\n",
+    "k8s/all.yaml": "kind: Secret\n---\nkind: Pod\n",
+    "chart/secret.yaml": "kind: Secret\ndata:\n  a: {{ .Values.a }}\n",
+    "signing.py": f'KEY = """{KEY_HEADER}\n{KEY_BODY}\n"""\nrun()\n',
+    "shop/vendor/models.py": "x\n",
+    "pointer.sh": "version https://git-lfs.github.com/spec/v1\n" + numbered(200, "echo"),
     "env.py": "x\n",
     "id_rsa.pub": "x\n",
     "lock.py": "x\n",
@@ -112,7 +128,7 @@ def test_skipped_files_are_never_neighbours(everything, spare_words, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [(".env", numbered(20)), ("a.txt", f"{numbered(20)}{KEY_HEADER}\n{KEY_BODY}\n")]
+    ("name", "content"), [(".env", numbered(20)), ("a.txt", f"{KEY_HEADER}\n{numbered(20)}")]
 )
 def test_a_file_renamed_from_a_secret_leaks_nothing(repo, name, content):
     repo.commit({name: content})

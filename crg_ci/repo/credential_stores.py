@@ -1,0 +1,63 @@
+"""Files that exist to hold credentials. One that only has a credential in it is measured, and masked."""
+
+import re
+
+SECRET = "likely secret"
+
+_NAMES = frozenset((
+    *(".envrc", ".flaskenv", ".netrc", "_netrc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf"),
+    *(".pypirc", ".git-credentials", ".htpasswd", ".htdigest", ".dockercfg", ".dockerconfigjson", ".s3cfg"),
+    *(".boto", ".passwd-s3fs", ".vault-token", ".vault_pass", ".secrets", ".authinfo", ".terraformrc"),
+    *("kubeconfig", "rclone.conf", "credentials.tfrc.json", "application_default_credentials.json"),
+    *(f"id_{kind}{key}" for kind in ("rsa", "dsa", "ecdsa", "ed25519") for key in ("", "_sk")),
+))  # fmt: skip
+_ENDINGS = (
+    *(".env", ".pem", ".key", ".ppk", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".keytab", ".kdbx"),
+    *(".tfstate", ".tfstate.backup", ".kubeconfig", ".publishsettings"),
+    *("/.aws/credentials", "/.gem/credentials", "/.cargo/credentials", "/.cargo/credentials.toml"),
+    *("/.docker/config.json", "/.kube/config", "/.config/gh/hosts.yml", "/.composer/auth.json"),
+    *("/.streamlit/secrets.toml", "/.azure/accesstokens.json"),
+)
+# These have variants, such as `.env.production`.
+_FAMILIES = (".env.", ".env_", ".env-", ".envrc.", ".dev.vars", "terraform.tfstate.")
+_SAMPLES = frozenset(("example", "sample", "template", "tmpl", "tpl", "j2", "dist", "schema"))
+_SOURCE = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".rb", ".go", ".rs", ".md")
+
+_KEY_HEADER = rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_KEY = _KEY_HEADER + rb"(?:\s|\\+[rn]|[A-Za-z-]{1,20}: [^\n\\]{0,80}+){0,200}+[\w+/]{40}[\w\s+/=\\]*+"
+_KEY_HOLDERS = (".json", ".txt", ".asc", ".gpg", ".crt", ".cer", ".priv", ".private", ".rsa", ".ovpn")
+_SECRET_KIND = rb"""(?m)^kind: *["']?Secret["']? *(?:#.*)?\r?$"""
+_SECRET_FIELDS = {b"apiVersion", b"kind", b"metadata", b"type", b"data", b"stringData", b"immutable", b"sops"}
+
+
+def is_named_as_store(path: str) -> bool:
+    rooted = f"/{path.lower()}"
+    name = rooted.rpartition("/")[2]
+    if not (name in _NAMES or rooted.endswith(_ENDINGS) or name.startswith(_FAMILIES)):
+        return False
+    if name.endswith(".env") or name.startswith(_FAMILIES):
+        return not name.endswith(_SOURCE) and _SAMPLES.isdisjoint(re.split(r"[._-]", name))
+    return True
+
+
+def reads_as_store(path: str, data: bytes) -> bool:
+    name = path.rpartition("/")[2].lower()
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if name.endswith((".yaml", ".yml")):
+        return b"Secret" in data and _is_only_kubernetes_secrets(data)
+    if ("." in name and not name.endswith(_KEY_HOLDERS)) or b"PRIVATE KEY" not in data:
+        return False
+    if re.match(rb"\s*" + _KEY_HEADER, data):
+        return True
+    return "." in name and 4 * sum(map(len, re.findall(_KEY, data))) >= len(data)
+
+
+def _is_only_kubernetes_secrets(data: bytes) -> bool:
+    """A chart's template for a Secret is source, and so is a file that has other resources too."""
+    if b"{{" in data or not re.search(_SECRET_KIND, data):
+        return False
+    for document in re.split(rb"(?m)^---", data):
+        fields = set(re.findall(rb"(?m)^[^\s#][^:\r\n]*", document))
+        if fields and not (fields <= _SECRET_FIELDS and re.search(_SECRET_KIND, document)):
+            return False
+    return True

@@ -1,0 +1,42 @@
+"""A Jupyter notebook's cells."""
+
+import json
+from typing import Any, NamedTuple
+
+
+class Cell(NamedTuple):
+    kind: str
+    source: str
+    outputs: object
+    metadata: object
+    """Everything else but its id and its execution count, which change whenever it is saved or run."""
+
+
+class Notebook(NamedTuple):
+    cells: tuple[Cell, ...] = ()
+    metadata: object = None
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def read_notebook(data: bytes) -> Notebook | None:
+    """None for anything else, such as a notebook with conflict markers in it."""
+    try:
+        fields = json.loads(data)
+        cells = fields.pop("cells")
+        return Notebook(tuple(map(_cell, cells)), fields)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def _cell(fields: dict[str, Any]) -> Cell:
+    kind, source = fields.pop("cell_type"), "".join(fields.pop("source"))
+    outputs = [_without_count(output) for output in fields.pop("outputs", ())]
+    fields.pop("id", None)
+    return Cell(str(kind), source, outputs, _without_count(fields))
+
+
+def _without_count(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key != "execution_count"}
