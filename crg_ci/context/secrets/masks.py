@@ -1,0 +1,129 @@
+"""Puts numbered masks in place of the credentials in a line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
+
+from crg_ci.context.secrets.model import Part, Span
+from crg_ci.context.secrets.named import mentions_a_credential, named, named_above
+from crg_ci.context.secrets.shapes import random_literals, shaped
+from crg_ci.text import split_lines
+
+_ROWS_IN_A_QUOTE = 40
+"""A call that spans rows is quoted as one line."""
+_TELLING_START = 4
+
+
+class _Found(NamedTuple):
+    span: Span
+    value: str
+
+
+class Source:
+    """A text whose lines are to be printed. An empty path stands for prose."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self._path, self._data = path, data
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self._data)
+
+    @cached_property
+    def _in_blocks(self) -> dict[int, list[_Found]]:
+        """The credentials that only the lines around them give away."""
+        parts: list[Part] = []
+        if b"PRIVATE KEY" in self._data:
+            from crg_ci.context.secrets.private_keys import key_bodies
+
+            parts += key_bodies(self.lines)
+        if b"Secret" in self._data and b"kind" in self._data:
+            from crg_ci.context.secrets.kubernetes import secret_values
+
+            parts += secret_values(self.lines)
+        found = defaultdict(list)
+        for row, span, whole in parts:
+            found[row].append(_Found(span, whole))
+        return found
+
+    def at(self, row: int, is_changed: bool = True) -> list[_Found]:
+        if not 0 <= row < len(self.lines):
+            return []
+        line = self.lines[row]
+        spans = [
+            *_spans(self._path, line, is_changed),
+            *named_above(self._path, self.lines[row - 1] if row else "", line),
+        ]
+        return [*self._in_blocks.get(row, ()), *(_Found(span, line[slice(*span)]) for span in spans)]
+
+    def in_quote(self, text: str, row: int, is_changed: bool) -> Iterator[_Found]:
+        """For text that was made from that row, and perhaps from the next ones, and may have been cut."""
+        if 0 <= row < len(self.lines) and text == self.lines[row]:
+            yield from self.at(row, is_changed)
+            return
+        yield from (_Found(span, text[slice(*span)]) for span in _spans(self._path, text, is_changed))
+        for source_row in self._rows_in(text, row):
+            for span, value in self.at(source_row, is_changed):
+                part = self.lines[source_row][slice(*span)]
+                if place := _place_of(part, text):
+                    yield _Found(place, value)
+
+    def _rows_in(self, text: str, row: int) -> Iterator[int]:
+        yield row
+        for other in range(max(row - _ROWS_IN_A_QUOTE, 0), min(row + _ROWS_IN_A_QUOTE, len(self.lines))):
+            start = self.lines[other].strip()[:8]
+            if other != row and len(start) == 8 and start in text:
+                yield other
+
+
+def _spans(path: str, line: str, is_changed: bool) -> Iterator[Span]:
+    yield from shaped(line)
+    yield from named(path, line)
+    # In a changed line, a string that nothing calls a credential is data that the reviewer should see.
+    if not is_changed or mentions_a_credential(line):
+        yield from random_literals(line)
+
+
+def _place_of(part: str, text: str) -> Span | None:
+    """Where the part is, or its start, if the text was cut in the middle of it."""
+    if (start := text.rfind(part)) >= 0:
+        return start, start + len(part)
+    if (start := text.rfind(part[:_TELLING_START])) >= 0:
+        stop = start + len(list(takewhile(bool, map(eq, text[start:], part))))
+        if text[stop:].lstrip().startswith(("...", "…", "[")) or stop - start >= 12 or stop == len(text):
+            return start, stop
+    return None
+
+
+class Masks:
+    """Numbers the credentials of one context in the order in which they are met."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def line(self, text: str, source: Source, row: int, is_changed: bool) -> str:
+        return self._masked(text, source.in_quote(text, row, is_changed))
+
+    def loose(self, text: str, path: str = "") -> str:
+        """For text that is no file's line."""
+        return self._masked(text, (_Found(span, text[slice(*span)]) for span in _spans(path, text, True)))
+
+    def count_in(self, text: str) -> int:
+        return len(re.findall(r"\[masked \d+\]", text)) if self._numbers else 0
+
+    def _masked(self, text: str, found: Iterable[_Found]) -> str:
+        parts, end = [], 0
+        for (start, stop), value in sorted(found, key=lambda each: (each.span[0], -each.span[1])):
+            if start >= end:
+                number = self._numbers.setdefault(value, len(self._numbers) + 1)
+                parts += [text[end:start], f"[masked {number}]"]
+            end = max(end, stop)
+        return "".join(parts) + text[end:]
+
+
+def mask_line(path: str, text: str) -> str:
+    return Masks().loose(text, path)

@@ -1,0 +1,13 @@
+"""Where a credential is. Rows and columns count from 0."""
+
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+
+class Part(NamedTuple):
+    """One line's share of a credential."""
+
+    row: int
+    span: Span
+    whole: str
