@@ -2,16 +2,28 @@
 
 import json
 import os
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from crg_ci.config import NO_GATE, load_options, select_change
+from crg_ci.errors import UsageError
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository
 from crg_ci.report import Report
 
 
+@runtime_checkable
+class GitPythonRepo(Protocol):
+    """What is read of a `git.Repo`. Naming that class would import GitPython for every caller."""
+
+    @property
+    def git_dir(self) -> str | os.PathLike[str]: ...
+
+    @property
+    def working_tree_dir(self) -> str | os.PathLike[str] | None: ...
+
+
 def analyze(
-    repo: str | os.PathLike[str] = ".",
+    repo: str | os.PathLike[str] | GitPythonRepo = ".",
     *,
     commit: str | None = None,
     base: str | None = None,
@@ -24,12 +36,12 @@ def analyze(
     Options are the config file's keys with underscores, and win over it. Bad input raises a CrgError.
     """
     selection = select_change(commit, base, head, worktree)
-    with Repository.open(repo) as repository:
+    with _open(repo) as repository:
         return Pipeline(repository, load_options(repository, options, spell=str)).measure(selection).report
 
 
 def get_review_context(
-    repo: str | os.PathLike[str] = ".",
+    repo: str | os.PathLike[str] | GitPythonRepo = ".",
     *,
     commit: str | None = None,
     base: str | None = None,
@@ -39,7 +51,14 @@ def get_review_context(
 ) -> dict[str, Any]:
     """What `crg-ci context --context-format json` prints, as a dict. Takes the arguments of `analyze`."""
     selection = select_change(commit, base, head, worktree)
-    with Repository.open(repo) as repository:
+    with _open(repo) as repository:
         settings = load_options(repository, {**NO_GATE, **options, "context_format": "json"}, spell=str)
         text = Pipeline(repository, settings).review(selection).context.text
     return json.loads(text) if text else {"files": []}
+
+
+def _open(repo: object) -> Repository:
+    path = (repo.working_tree_dir or repo.git_dir) if isinstance(repo, GitPythonRepo) else repo
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"repo must be a path or a git.Repo, not {type(repo).__name__}.")
+    return Repository.open(path)

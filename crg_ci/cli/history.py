@@ -1,4 +1,4 @@
-"""`crg-ci history`: the three counts over past commits, and advice on the threshold."""
+"""`crg-ci history`: what past commits cost to review, where that goes, and a gate to fit."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,12 +9,12 @@ import click
 
 from crg_ci.cli import shared
 from crg_ci.cli.flags import given_settings
-from crg_ci.cli.output import write_output, write_styled
+from crg_ci.cli.output import warn, write_output, write_styled
 from crg_ci.cli.progress import progress_bar
 from crg_ci.errors import UsageError
-from crg_ci.history.csvfile import read_runs, row_writer
-from crg_ci.history.outputs import check_outputs, open_output
-from crg_ci.history.plan import config_files, files_read, plan, summary_options
+from crg_ci.history.csvfile import encoding_problem, read_runs, row_writer
+from crg_ci.history.outputs import check_outputs, output_writer
+from crg_ci.history.plan import cloned, config_files, files_read, plan, summary_options
 from crg_ci.history.replay import replay
 from crg_ci.history.rows import Row
 from crg_ci.history.suite import SuiteEntry, read_suite
@@ -29,9 +29,10 @@ from crg_ci.workers import worker_count
 Flags = Mapping[str, Any]
 
 _DEFAULT_COUNT = 100
+_SAVE_AS_UTF8 = "Save it as CSV UTF-8."
 _MEASURING = (
     *("tokenizer", "vocabulary_dir", "detail", "context_format"),
-    *("budget", "strip_comments", "exclude", "include"),
+    *("budget", "strip_comments", "fold", "exclude", "extend_exclude", "include", "only"),
 )
 _SUMMARISING = (
     *("format", "price", "min_savings", "baseline"),
@@ -49,6 +50,12 @@ _COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min=1)}
 )
 @click.option("--first-parent", is_flag=True, help="Measure each merged pull request as one change.")
 @click.option("--suite", multiple=True, help="Measure the commits that this YAML file names.", **_FILE)
+@click.option(
+    "--clone",
+    metavar="DIR",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="Clone into DIR the `url` of each repository that a suite's `path` doesn't lead to.",
+)
 @click.option("--from-csv", multiple=True, help="Summarise earlier runs; takes several files.", **_FILE)
 @click.option("-j", "--jobs", help="Worker processes. [default: one a core]", **_COUNT)
 @click.option("--csv", help="Write a row for each commit, as it finishes.", **_FILE)
@@ -56,17 +63,19 @@ _COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min=1)}
 @click.option("--badge", help="Write shields.io endpoint JSON.", **_FILE)
 @shared.setting_options(*_MEASURING, *_SUMMARISING)
 def command(words: tuple[str, ...], **flags: Any) -> int:
-    """Measure the past commits of RANGE (default: HEAD), and show how many each threshold would have failed.
+    """Measure the past commits of RANGE (default: HEAD): what they cost, where that goes, and a gate to fit.
 
     The gate's options are tried on those commits, and don't change the exit code."""
+    if flags["clone"] and not flags["suite"]:
+        raise UsageError("--clone needs --suite.", "A suite names the repositories to clone.")
     options = summary_options(Path(flags["directory"]), given_settings(flags))
     rows, warnings = _load(words, flags) if flags["from_csv"] else _measure(words, flags)
     summary = summarise(rows, options, warnings)
     _print(summary, options.format)
     for flag, render in (("html", page.render_page), ("badge", data.render_badge)):
         if flags[flag]:
-            with open_output(flags[flag]) as file:
-                file.write(render(summary))
+            with output_writer(flags[flag]) as write:
+                write(render(summary))
     return 0
 
 
@@ -80,6 +89,10 @@ def _load(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]]:
     paths = [*flags["from_csv"], *map(Path, words)]
     _check_outputs(flags, paths)
     rows, repeats = read_runs(paths)
+    for problem in filter(None, map(encoding_problem, paths)):
+        if flags["csv"]:
+            raise UsageError(problem, _SAVE_AS_UTF8)
+        warn(f"{problem} {_SAVE_AS_UTF8}")
     with row_writer(flags["csv"]) as write:
         for row in rows:
             write(row)
@@ -92,8 +105,9 @@ def _measure(words: tuple[str, ...], flags: Flags) -> tuple[list[Row], list[str]
     if len(words) > (0 if flags["suite"] else 1):
         hint = "A suite names its own commits." if flags["suite"] else "Give one range, such as v1.0..main."
         raise UsageError(f"Unexpected argument {words[-1]!r}.", hint)
-    entries = [entry for path in flags["suite"] for entry in read_suite(path)]
-    settings = given_settings(flags) | {"verify": False}
+    listed = [(entry, path) for path in flags["suite"] for entry in read_suite(path, bool(flags["clone"]))]
+    entries = [cloned(entry, path, flags["clone"]) for entry, path in listed]
+    settings = given_settings(flags)
     limit = flags["max_count"] or _DEFAULT_COUNT
     tasks = [
         task
@@ -125,7 +139,8 @@ def _replay(tasks: Sequence[Task], flags: Flags) -> list[Row]:
 
 def _check_outputs(flags: Flags, inputs: Sequence[Path]) -> None:
     outputs = {f"--{name}": flags[name] for name in ("csv", "html", "badge") if flags[name]}
-    check_outputs(outputs, [*inputs, *config_files(Path(flags["directory"]))])
+    named = [Path(flags["config"])] if flags["config"] else []
+    check_outputs(outputs, [*inputs, *named, *config_files(Path(flags["directory"]))])
 
 
 def _print(summary: Summary, form: ReportFormat) -> None:

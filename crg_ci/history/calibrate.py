@@ -1,19 +1,19 @@
-"""How the gate would have judged past commits, and settings that would have passed about 95% of them.
+"""How the gate would have judged past commits, and a gate that would have stopped only the outliers.
 
 Every verdict comes from the real gate, which is shown a report rebuilt from the commit's row.
 """
 
 import json
-import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from operator import sub
 from typing import NamedTuple
 
 from crg_ci import gate
 from crg_ci.history.rows import Row
-from crg_ci.options import Options
+from crg_ci.options import GATE_SETTINGS, Options
 from crg_ci.report import (
     SCHEMA,
     ChangeInfo,
@@ -30,14 +30,16 @@ from crg_ci.report import (
 from crg_ci.tokens.savings import savings
 
 _LADDER = (10, 20, 30, 40, 50, 60, 70, 80, 90, 95)
+FEW_COMMITS = 20
 _FAILURES_ALLOWED_PERCENT = 5
+_OVERSIZED_ALLOWED_PERCENT = 2
+_BREAKAGE_ALLOWED_PERCENT = 1
+_ROUND_LIMITS = tuple(step * 10**power for power in range(3, 12) for step in (10, 15, 20, 30, 40, 50, 75))
+# A few commits say little of how large an ordinary one gets.
+_LOWEST_LIMIT_OF_A_SHORT_HISTORY = 30_000
 # Under this a threshold guards next to nothing, and it is better to exempt what no method can shrink.
 _USEFUL_THRESHOLD = 10
-_SMALL_CHANGES = (0, 500, 1000, 2000)
-_GATE_SETTINGS = (
-    *("min_savings", "baseline", "gate_min_tokens", "gate_ignore_added"),
-    *("max_tokens", "fail_on_breakage"),
-)
+_SMALL_CHANGES = (1000, 2000)
 _NO_CONTEXT = ContextInfo(
     "", True, 0, 0, "low", "", 0, Fits("low", "low", "low"), Composition(*[0] * 6), None
 )
@@ -64,18 +66,23 @@ class Calibration(NamedTuple):
     configured: Trial | None
     suggested: Trial
     snippet: str
+    breakage_failures: int | None
+    """How many commits `fail-on-breakage` alone fails. None where a CSV lacked the column."""
 
 
 def calibrate(rows: Sequence[Row], options: Options) -> Calibration:
     reports = [_as_report(row) for row in rows]
     alone = _savings_gate(options)
     configured = _try(reports, options)
-    suggested = _try(reports, _suggest(reports, options))
+    known = rows and all(row.breakages is not None for row in rows)
+    broken = sum(bool(row.breakages) for row in rows) if known else None
+    suggested = _try(reports, _suggest(reports, options, broken))
     return Calibration(
         ladder=[Rung(step, _try(reports, alone._replace(min_savings=step)).failed) for step in _LADDER],
         configured=configured if configured.passed + configured.failed + configured.skipped else None,
         suggested=suggested,
         snippet="".join(f"{key} = {json.dumps(value)}\n" for key, value in suggested.settings.items()),
+        breakage_failures=broken,
     )
 
 
@@ -85,30 +92,45 @@ def _savings_gate(options: Options) -> Options:
 
 def _try(reports: Sequence[Report], options: Options) -> Trial:
     verdicts = Counter(gate.evaluate(report, options, None).status for report in reports)
-    changed = [name for name in _GATE_SETTINGS if getattr(options, name) != Options._field_defaults[name]]
+    changed = [name for name in GATE_SETTINGS if getattr(options, name) != Options._field_defaults[name]]
     settings = {name.replace("_", "-"): getattr(options, name) for name in changed}
     return Trial(settings, verdicts["passed"], verdicts["failed"], verdicts["skipped"])
 
 
-def _suggest(reports: Sequence[Report], options: Options) -> Options:
-    """The configured gate with the highest threshold that few enough commits fail."""
-    allowed = len(reports) * _FAILURES_ALLOWED_PERCENT // 100
-    sizes = sorted((report.tokens.graph for report in reports), reverse=True)
-    if options.max_tokens is not None and sizes[allowed] > options.max_tokens:
-        # The size limit gets half of the failures, to leave some for the threshold.
-        options = options._replace(max_tokens=math.ceil(sizes[allowed // 2] / 100) * 100)
-    allowed = max(allowed, _try(reports, options._replace(min_savings=None)).failed)
-    exempting = (
-        options._replace(gate_ignore_added=True, gate_min_tokens=max(small, options.gate_min_tokens))
-        for small in _SMALL_CHANGES
+def _suggest(reports: Sequence[Report], options: Options, broken: int | None) -> Options:
+    """A savings threshold is only for those who have one: it fails changes that nobody would call large."""
+    is_quiet = broken is not None and broken <= len(reports) * _BREAKAGE_ALLOWED_PERCENT // 100
+    suggested = Options(
+        max_tokens=_size_limit(reports, options), fail_on_breakage=options.fail_on_breakage or is_quiet
     )
-    tightened = []
-    for candidate in (options, *exempting):
-        threshold = _highest_threshold(reports, candidate, allowed)
-        tightened.append(candidate._replace(min_savings=threshold))
-        if threshold >= _USEFUL_THRESHOLD and _judges_most(reports, tightened[-1]):
-            return tightened[-1]
-    return tightened[0]
+    if options.min_savings is None:
+        return suggested
+    allowed = max(len(reports) * _FAILURES_ALLOWED_PERCENT // 100, _try(reports, suggested).failed)
+    for ignore_added, small in (
+        (options.gate_ignore_added, _SMALL_CHANGES[0]),
+        *product([True], _SMALL_CHANGES),
+    ):
+        candidate = suggested._replace(
+            baseline=options.baseline,
+            gate_ignore_added=ignore_added,
+            gate_min_tokens=max(small, options.gate_min_tokens),
+        )
+        candidate = candidate._replace(min_savings=_highest_threshold(reports, candidate, allowed))
+        if (candidate.min_savings or 0) >= _USEFUL_THRESHOLD and _judges_most(reports, candidate):
+            return candidate
+    return suggested
+
+
+def _size_limit(reports: Sequence[Report], options: Options) -> int:
+    """The configured limit if it is rarely passed, or else a round one that is. It fits the window."""
+    sizes = sorted((report.tokens.graph for report in reports), reverse=True) or [0]
+    configured = options.max_tokens or 0
+    if configured >= max(sizes[len(sizes) * _FAILURES_ALLOWED_PERCENT // 100], _SMALL_CHANGES[-1]):
+        return configured
+    usual = sizes[len(sizes) * _OVERSIZED_ALLOWED_PERCENT // 100]
+    if len(sizes) < FEW_COMMITS:
+        usual = max(usual, _LOWEST_LIMIT_OF_A_SHORT_HISTORY)
+    return min(options.window, next((limit for limit in _ROUND_LIMITS if limit >= usual), usual))
 
 
 def _highest_threshold(reports: Sequence[Report], options: Options, allowed: int) -> int:

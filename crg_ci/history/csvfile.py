@@ -2,27 +2,31 @@
 
 import csv
 import io
+import json
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, get_args
 
 from crg_ci.errors import UsageError
 from crg_ci.history.aggregate import RATIOS
 from crg_ci.history.numbers import Cell, read_numbers
-from crg_ci.history.outputs import open_output
-from crg_ci.history.rows import Row, Status
+from crg_ci.history.outputs import output_writer
+from crg_ci.history.rows import PathTokens, Row, Status
 from crg_ci.text import printable
 
 _COUNTS = ("naive_tokens", "standard_tokens", "graph_tokens")
 _TEXTS = ("repo", "commit", "description", "error", "tokenizer", "detail")
-_NUMBERS = tuple(column for column in Row._fields if column not in (*_TEXTS, "status", "date"))
+_NUMBERS = tuple(column for column in Row._fields if column not in (*_TEXTS, "status", "date", "path_tokens"))
 _REQUIRED = ("repo", "commit", *_COUNTS, "status")
 # What a spreadsheet would run as a formula, or turn into a number or a date.
 _NOT_TEXT = re.compile(r"'*(?:[\s=+\-@].*|\d[\d.,/:\- ]*)", re.DOTALL)
+_CELL_CHARACTERS = 32_000
+"""A spreadsheet cuts a cell short at 32,767."""
 
 Record = dict[str, str]
 
@@ -30,16 +34,14 @@ Record = dict[str, str]
 @contextmanager
 def row_writer(path: Path | None) -> Iterator[Callable[[Row], None]]:
     """Each row is in the file by the time its call returns."""
-    with open_output(path or Path(os.devnull)) as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with output_writer(path or Path(os.devnull)) as write_text:
+        writer = csv.writer(SimpleNamespace(write=write_text), lineterminator="\n")
 
         def write(row: Row) -> None:
             blank = {"ok": (), "empty": RATIOS, "error": _NUMBERS}[row.status]
             writer.writerow(None if name in blank else _cell(value) for name, value in row._asdict().items())
-            file.flush()
 
         writer.writerow(Row._fields)
-        file.flush()
         yield write
 
 
@@ -49,7 +51,24 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         text = printable(value)
         return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
-    return value
+    return _paths_cell(value) if isinstance(value, tuple) else value
+
+
+def _paths_cell(paths: PathTokens) -> str:
+    while len(text := json.dumps(dict(paths))) > _CELL_CHARACTERS:
+        paths = paths[: len(paths) * 3 // 4]
+    return text if paths else ""
+
+
+def encoding_problem(path: Path) -> str | None:
+    """A spreadsheet's plain "CSV" is in the system's own encoding, which spoils names but no count."""
+    data = path.read_bytes()
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = len(data[: error.end].splitlines())
+        return f"{path}, line {line}: the text is not UTF-8, so names and subjects are garbled."
+    return None
 
 
 def read_runs(paths: Sequence[Path]) -> tuple[list[Row], int]:
@@ -88,7 +107,18 @@ def read_rows(path: Path) -> list[Row]:
 def _row(record: Record, place: str, numbers: dict[str, Any]) -> Row:
     texts: dict[str, Any] = {column: _unguarded(record.get(column, "")) for column in _TEXTS}
     date = _date(record.get("date", ""))
-    return Row(**texts, **numbers, status=_status(record, place), date=date).with_ratios()
+    paths = _paths(record.get("path_tokens", ""), place)
+    return Row(**texts, **numbers, status=_status(record, place), date=date, path_tokens=paths).with_ratios()
+
+
+def _paths(text: str, place: str) -> PathTokens:
+    try:
+        paths = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        paths = None
+    if not isinstance(paths, dict) or not all(type(n) is int and 0 <= n < 10**15 for n in paths.values()):
+        raise UsageError(f"{place}: path_tokens is not a JSON object of paths and counts.", "Empty the cell.")
+    return tuple(paths.items())
 
 
 def _unguarded(text: str) -> str:

@@ -1,9 +1,9 @@
 """The files that a run writes."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
 from crg_ci.errors import UsageError
 
@@ -42,5 +42,18 @@ def _obstacle(path: Path) -> str | None:
     return None
 
 
-def open_output(path: Path) -> TextIO:
-    return path.open("w", encoding="utf-8", newline="")
+@contextmanager
+def output_writer(path: Path) -> Iterator[Callable[[str], None]]:
+    """Each text is in the file by the time its call returns."""
+    # Unbuffered, so that closing has nothing left to write, and can't fail a second time.
+    with path.open("wb", buffering=0) as file:
+
+        def write(text: str) -> None:
+            data = text.encode("utf-8", "replace")
+            try:
+                while data:
+                    data = data[file.write(data) :]
+            except OSError as error:
+                raise UsageError(f"Can't write {path}: {error.strerror}.") from error
+
+        yield write

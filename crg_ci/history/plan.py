@@ -11,7 +11,23 @@ from crg_ci.history.suite import SuiteCommit, SuiteEntry
 from crg_ci.history.worker import Source, Task
 from crg_ci.options import Options
 from crg_ci.repo import Repository
+from crg_ci.repo.clone import clone_or_update, name_in
 from crg_ci.repo.log import find_commit, list_commits
+
+# The gate judges the uncapped count, and a row has no place for the others.
+_UNUSED = {"cap": None, "verify": False, "area": ()}
+
+
+def cloned(entry: SuiteEntry, suite: Path, clones: Path) -> SuiteEntry:
+    if entry.url is None:
+        return entry
+    name = entry.name or name_in(entry.url)
+    try:
+        return entry._replace(name=name, path=clone_or_update(entry.url, clones, suite.parent))
+    except RepositoryError as error:
+        raise RepositoryError(
+            f"Can't clone {name}: {error.message}", f"Check its `url` in {suite}."
+        ) from error
 
 
 def plan(
@@ -25,7 +41,7 @@ def plan(
             rows = [Row(name, commit.id, commit.subject, date=commit.date) for commit in commits]
         else:
             rows = [_named_row(repository, name, named) for named in entry.commits]
-        source = Source(repository.root, load_options(repository, overrides))
+        source = Source(repository.root, load_options(repository, {**overrides, **_UNUSED}))
     return [Task(source, row) for row in rows]
 
 

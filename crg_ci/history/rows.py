@@ -1,13 +1,19 @@
 """What is kept of each commit. Field names are the CSV's columns."""
 
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from crg_ci.options import Baseline
-from crg_ci.report import Counts, Report, Saving
+from crg_ci.report import Counts, FileReport, Report, Saving
 from crg_ci.tokens.savings import saving
 
 Status = Literal["ok", "empty", "error"]
+PathTokens = tuple[tuple[str, int], ...]
+
+_FILES_NAMED = 50
 
 
 class Row(NamedTuple):
@@ -33,6 +39,11 @@ class Row(NamedTuple):
     existing_graph_tokens: int | None = None
     breakages: int | None = None
     warnings: int | None = None
+    graph_tokens_unfolded: int | None = None
+    graph_tokens_folded: int | None = None
+    """`graph_tokens` is one of these two."""
+    path_tokens: PathTokens = ()
+    """The graph count by file."""
 
     @property
     def tokens(self) -> Counts:
@@ -69,7 +80,17 @@ class Row(NamedTuple):
             existing_graph_tokens=sum(tokens.graph for tokens in existing),
             breakages=sum(finding.is_breakage for finding in report.findings),
             warnings=len(report.warnings),
+            path_tokens=_path_tokens(report.files),
         ).with_ratios()
 
     def with_error(self, cause: str) -> "Row":
         return self._replace(status="error", error=" ".join(cause.split()))
+
+
+def _path_tokens(files: Sequence[FileReport]) -> PathTokens:
+    """Costliest first. The many lesser files of a large commit are summed as `folder/*.ext`."""
+    totals: Counter[str] = Counter()
+    for rank, file in enumerate(sorted(files, key=lambda file: -file.tokens.graph)):
+        group = posixpath.join(posixpath.dirname(file.path), f"*{posixpath.splitext(file.path)[1]}")
+        totals[file.path if rank < _FILES_NAMED else group] += file.tokens.graph
+    return tuple(totals.most_common())

@@ -23,9 +23,11 @@ class SuiteEntry(NamedTuple):
     commits: tuple[SuiteCommit, ...] | None = None
     """None: the newest commits of `range`."""
     range: str | None = None
+    url: str | None = None
+    """Set where the repository is to be cloned."""
 
 
-def read_suite(path: Path) -> list[SuiteEntry]:
+def read_suite(path: Path, may_clone: bool = False) -> list[SuiteEntry]:
     """Each document is one repository, a list of them, or such a list under `repos`."""
     try:
         # BaseLoader keeps every value as text: a short sha such as 0123456 is not an octal number.
@@ -38,7 +40,9 @@ def read_suite(path: Path) -> list[SuiteEntry]:
     listed = [entry for document in documents if document for entry in _listed(document)]
     if not listed:
         raise UsageError(f"{path} names no repository.", _SHAPE)
-    return [_entry(entry, path.parent, f"{path}, repository {n}") for n, entry in enumerate(listed, 1)]
+    return [
+        _entry(entry, path.parent, f"{path}, repository {n}", may_clone) for n, entry in enumerate(listed, 1)
+    ]
 
 
 def _problem(error: yaml.YAMLError) -> str:
@@ -54,27 +58,24 @@ def _listed(document: object) -> list[object]:
     return document if isinstance(document, list) else [document]
 
 
-def _entry(value: object, folder: Path, place: str) -> SuiteEntry:
+def _entry(value: object, folder: Path, place: str, may_clone: bool) -> SuiteEntry:
     keys = _mapping(value, place)
     name, path, revisions = (_text(keys, key, place) for key in ("name", "path", "range"))
     listed = keys.get("test_commits")
     if isinstance(listed, list) == bool(revisions):
         raise UsageError(f"{place} needs a list of `test_commits` or a `range`, one of the two.", _SHAPE)
     commits = (_commit(item, f"{place}, commit {n}") for n, item in enumerate(listed or (), 1))
-    return SuiteEntry(
-        name=name or None,
-        path=_folder(path, folder, place) if path else None,
-        commits=None if revisions else tuple(commits),
-        range=revisions or None,
-    )
-
-
-def _folder(path: str, suite_folder: Path, place: str) -> Path:
-    folder = suite_folder / os.path.expanduser(os.path.expandvars(path))
-    if not os.path.isdir(folder):
+    entry = SuiteEntry(name or None, None, None if revisions else tuple(commits), revisions or None)
+    local = folder / os.path.expanduser(os.path.expandvars(path))
+    if path and os.path.isdir(local):
+        return entry._replace(path=local)
+    if may_clone and (url := _text(keys, "url", place)):
+        return entry._replace(url=url)
+    if path:
         hint = "A path starts from the suite's folder, and any $VARIABLE in it must be set."
-        raise UsageError(f"{place}: {folder} is not a folder.", hint)
-    return folder
+        offer = " --clone DIR fetches its `url` instead." if "url" in keys else ""
+        raise UsageError(f"{place}: {local} is not a folder.", hint + offer)
+    return entry
 
 
 def _commit(value: object, place: str) -> SuiteCommit:

@@ -5,8 +5,9 @@ from heapq import nlargest
 from statistics import fmean, median, quantiles
 from typing import NamedTuple
 
-from crg_ci.history.calibrate import Calibration, calibrate
+from crg_ci.history.calibrate import FEW_COMMITS, Calibration, calibrate
 from crg_ci.history.rows import Row
+from crg_ci.history.spend import Spend, spend
 from crg_ci.options import Baseline, Options
 from crg_ci.report import Cost, Counts, Savings, TokenizerInfo
 from crg_ci.text import plural
@@ -14,7 +15,6 @@ from crg_ci.tokens.counter import ESTIMATORS
 from crg_ci.tokens.savings import savings
 
 _WORST_SHOWN = 5
-_FEW_COMMITS = 20
 
 
 class Spread(NamedTuple):
@@ -41,6 +41,7 @@ class Summary(NamedTuple):
     rows: Sequence[Row]
     baseline: Baseline
     tokenizers: list[TokenizerInfo]
+    spend: Spend | None
     overall: Figures | None
     repositories: dict[str, Figures]
     worst: list[Row]
@@ -59,6 +60,7 @@ def summarise(rows: Sequence[Row], options: Options, warnings: Sequence[str] = (
         rows=rows,
         baseline=options.baseline,
         tokenizers=[TokenizerInfo(name, name in ESTIMATORS) for name in tokenizers],
+        spend=spend(by_repository, options) if measured else None,
         overall=_figures(measured, options.price) if measured else None,
         repositories={name: _figures(own, options.price) for name, own in by_repository.items()},
         worst=nlargest(
@@ -103,13 +105,15 @@ def _caveats(rows: Sequence[Row], options: Options) -> list[str]:
             caveats.append(f"The rows differ in {column} ({', '.join(used)}), so their counts don't compare.")
     if any(row.detail == "outline" for row in rows):
         caveats.append("An outline holds no code and can't be gated, so there is no calibration.")
-    elif 0 < len(rows) < _FEW_COMMITS:
+    elif 0 < len(rows) < FEW_COMMITS:
         caveats.append(f"The advice rests on only {plural(len(rows), 'commit')}.")
     if warned := sum(bool(row.warnings) for row in rows):
         caveats.append(
             f"{plural(warned, 'commit')} had warnings, such as a file that failed to parse, which may "
             "flatter the figures. The CSV's warnings column marks them."
         )
+    if options.area:
+        caveats.append("The limits of [[area]] are not tried. --only with an area's paths advises on it.")
     for rule, column in (("gate-ignore-added", "added_files"), ("fail-on-breakage", "breakages")):
         lacking = sum(getattr(row, column) is None for row in rows)
         if lacking and getattr(options, rule.replace("-", "_")):

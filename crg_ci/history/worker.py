@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from crg_ci.context import build_context
 from crg_ci.errors import CrgError
 from crg_ci.history.rows import Row
 from crg_ci.options import Options
@@ -31,12 +32,24 @@ class Task(NamedTuple):
 def measure_commit(task: Task, debug: bool) -> Row:
     source, row = task
     try:
-        return row.with_report(_pipeline(source).measure(Selection(commit=row.commit)).report)
+        return _measured(row, _pipeline(source))
     except Exception as error:  # noqa: BLE001 - the error boundary: one commit must not end the run.
         if debug:
             traceback.print_exc()
         _pipeline.cache_clear()  # git may have been left in the middle of an answer.
         return row.with_error(str(error) if isinstance(error, CrgError) else f"Internal error: {error!r}")
+
+
+def _measured(row: Row, pipeline: Pipeline) -> Row:
+    """The context is written twice from one graph: with folding and without."""
+    review = pipeline.review(Selection(commit=row.commit))
+    row = row.with_report(pipeline.measure_review(review).report)
+    options, count = pipeline.options, pipeline.counter.count
+    other = build_context(
+        review.graph, options._replace(fold=not options.fold), count, review.change, review.intent
+    )
+    counts = {options.fold: row.graph_tokens, not options.fold: count(other.text)}
+    return row._replace(graph_tokens_unfolded=counts[False], graph_tokens_folded=counts[True])
 
 
 @lru_cache(maxsize=1)

@@ -5,6 +5,7 @@ from datetime import datetime
 from statistics import median
 
 from crg_ci.history.aggregate import aggregate
+from crg_ci.history.rows import Row
 from crg_ci.history.summary import Summary
 from crg_ci.report import SCHEMA
 
@@ -24,6 +25,8 @@ def render_json(summary: Summary) -> str:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, Row):
+        return value._asdict() | {"path_tokens": dict(value.path_tokens)}
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

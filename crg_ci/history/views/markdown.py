@@ -1,7 +1,8 @@
 """The summary in GitHub's Markdown."""
 
 from crg_ci.history.summary import Summary
-from crg_ci.history.views.sections import Block, Snippet, Table, headline, sections
+from crg_ci.history.views.blocks import Block, Snippet, Table
+from crg_ci.history.views.sections import headline, sections
 from crg_ci.render.escape import markdown_cell, markdown_code, markdown_text
 
 

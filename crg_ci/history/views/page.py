@@ -6,8 +6,9 @@ from typing import cast
 
 from crg_ci.history.rows import Row
 from crg_ci.history.summary import Summary
+from crg_ci.history.views.blocks import Block, Snippet, Table
 from crg_ci.history.views.charts import counts_chart, savings_chart
-from crg_ci.history.views.sections import Block, Snippet, Table, headline, sections
+from crg_ci.history.views.sections import headline, sections
 from crg_ci.render.wording import COUNTS
 from crg_ci.text import printable
 
@@ -32,10 +33,10 @@ _PAGE = """\
 
 def render_page(summary: Summary) -> str:
     parts = [_block(f"{headline(summary)}.")]
-    if measured := [row for row in summary.rows if row.status == "ok"]:
-        parts += [_counts(measured), _savings(measured, summary)]
     for section in sections(summary):
         parts += [f"<h2>{_text(section.title)}</h2>", *map(_block, section.blocks)]
+    if measured := [row for row in summary.rows if row.status == "ok"]:
+        parts += [_counts(measured), _savings(measured, summary)]
     style = Path(__file__).with_suffix(".css").read_text("utf-8")
     return _PAGE.format(style=style, body="\n".join(parts))
 
@@ -53,11 +54,9 @@ def _counts(measured: list[Row]) -> str:
 
 def _savings(measured: list[Row], summary: Summary) -> str:
     threshold, name, note = None, "", ""
-    if calibration := summary.calibration:
-        configured = calibration.configured
-        trial = configured if configured and "min-savings" in configured.settings else calibration.suggested
-        threshold = cast(float, trial.settings["min-savings"])
-        name = f"{'configured' if trial is configured else 'suggested'} min-savings"
+    trial = summary.calibration and summary.calibration.configured
+    if trial and "min-savings" in trial.settings:
+        threshold, name = cast(float, trial.settings["min-savings"]), "configured min-savings"
         note = 'Commits <b class="under">under the threshold</b> fail the gate'
         if trial.settings.keys() & {"gate-ignore-added", "gate-min-tokens"}:
             note += ", unless its exemptions for new files or small changes save them"

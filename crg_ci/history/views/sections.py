@@ -2,35 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from crg_ci.history.calibrate import Calibration, Trial
+from crg_ci.history.calibrate import Calibration
 from crg_ci.history.rows import Row
 from crg_ci.history.summary import Figures, Summary
+from crg_ci.history.views.blocks import Block, Section, Snippet, Table
+from crg_ci.history.views.spending import spend_sections
 from crg_ci.options import Baseline
-from crg_ci.render.wording import COUNTS, comparison, dollars
+from crg_ci.render.wording import comparison
 from crg_ci.text import plural
 
 _ERRORS_SHOWN = 3
-
-
-class Table(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-    alignments: str
-    """For each column `>` (a figure), `<` (text), or `~` (text that may be cut short to fit)."""
-
-
-class Snippet(NamedTuple):
-    toml: str
-
-
-Block = str | Table | Snippet
-
-
-class Section(NamedTuple):
-    title: str
-    blocks: list[Block]
 
 
 def headline(summary: Summary) -> str:
@@ -48,14 +30,18 @@ def headline(summary: Summary) -> str:
 
 def sections(summary: Summary) -> list[Section]:
     found = []
-    if overall := summary.overall:
-        found += [Section("Ratio for each commit", [_ratios(overall)]), Section("Totals", [_totals(overall)])]
+    if (overall := summary.overall) and summary.spend:
         several = len(summary.repositories) > 1
+        found += spend_sections(summary.spend, overall, several)
         if several:
             found.append(Section("Repositories", _repositories(summary.repositories)))
-        found.append(Section("Worst commits", [_worst(summary.worst, summary.baseline, several)]))
-        if summary.calibration:
-            found += _calibration(summary.calibration, summary.baseline, overall.ok_rows)
+        savings: list[Block] = [_ratios(overall)]
+        if calibration := summary.calibration:
+            found.append(Section("Suggested gate", _suggestion(calibration, overall.ok_rows)))
+            savings.append(_ladder(calibration))
+            if calibration.configured and "min-savings" in calibration.configured.settings:
+                savings.append(_worst(summary.worst, summary.baseline, several))
+        found.append(Section(f"Savings of each commit, against {summary.baseline}", savings))
     if failed := [row for row in summary.rows if row.status == "error"]:
         found.append(Section("Errors", _errors(failed)))
     if summary.warnings:
@@ -76,25 +62,6 @@ def _ratios(figures: Figures) -> Table:
     spreads = {"naive/graph": figures.naive_to_graph_ratio, "diff/graph": figures.standard_to_graph_ratio}
     rows = [[name, *(f"{value:,.1f}" for value in spread)] for name, spread in spreads.items()]
     return Table(["", "min", "25%", "median", "75%", "max", "mean"], rows, "<>>>>>>")
-
-
-def _totals(figures: Figures) -> Table:
-    naive, diff, graph = figures.tokens
-    against = [
-        comparison(naive, graph, figures.savings.naive),
-        comparison(diff, graph, figures.savings.diff),
-        "",
-    ]
-    header = ["", "", "tokens", "graph against it"]
-    rows = [
-        [name, meaning, f"{tokens:,}", verdict]
-        for (name, meaning), tokens, verdict in zip(COUNTS.items(), figures.tokens, against, strict=True)
-    ]
-    if figures.cost:
-        header.append(f"at ${figures.cost.price_per_million:g} a million")
-        for row, amount in zip(rows, figures.cost[1:], strict=True):
-            row.append(dollars(amount))
-    return Table(header, rows, "<<>>>"[: len(header)])
 
 
 def _repositories(repositories: dict[str, Figures]) -> list[Block]:
@@ -125,24 +92,38 @@ def _worst(worst: Sequence[Row], baseline: Baseline, with_repo: bool) -> Table:
         verdict = comparison(tokens, row.graph_tokens, row.saving(baseline))
         subject = f"{row.repo}: {row.description}" if with_repo else row.description
         rows.append([row.commit[:7], f"{tokens:,}", f"{row.graph_tokens:,}", verdict, subject])
-    return Table(["commit", baseline, "graph", "", "subject"], rows, "<>>>~")
+    return Table(["worst", baseline, "graph", "", "subject"], rows, "<>>>~")
 
 
-def _calibration(calibration: Calibration, baseline: Baseline, total: int) -> list[Section]:
-    ladder, configured, suggested, snippet = calibration
-    table = Table(
+def _ladder(calibration: Calibration) -> Table:
+    ladder = calibration.ladder
+    return Table(
         ["min-savings", *(f"{rung.min_savings}%" for rung in ladder)],
         [["would fail", *(str(rung.failed) for rung in ladder)]],
         "<" + ">" * len(ladder),
     )
-    verdict = "No gate is configured."
-    if configured:
+
+
+def _suggestion(calibration: Calibration, total: int) -> list[Block]:
+    blocks: list[Block] = []
+    suggested = calibration.suggested
+    if configured := calibration.configured:
         settings = ", ".join(_setting(key, value) for key, value in configured.settings.items())
-        verdict = f"The configured gate ({settings}) would have failed {_share(configured.failed, total)}."
-    return [
-        Section(f"Calibration: {plural(total, 'commit')}, against {baseline}", [table, verdict]),
-        Section("Suggested gate", [_advice(suggested, total), Snippet(snippet)]),
-    ]
+        blocks.append(
+            f"The configured gate ({settings}) would have failed {_share(configured.failed, total)}."
+        )
+        if "min-savings" in configured.settings.keys() - suggested.settings.keys():
+            blocks.append("No useful min-savings fits this history, so the suggestion has none.")
+    if broken := calibration.breakage_failures:
+        blocks.append(
+            f"fail-on-breakage alone would have failed {plural(broken, 'commit')}. "
+            "The CSV's breakages column marks them."
+        )
+    advice = (
+        f"This would have passed {_share(total - suggested.failed, total)}. "
+        "Make it the gate in .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml:"
+    )
+    return [*blocks, advice, Snippet(calibration.snippet)]
 
 
 def _setting(key: str, value: object) -> str:
@@ -153,14 +134,6 @@ def _setting(key: str, value: object) -> str:
 
 def _share(count: int, total: int) -> str:
     return f"{count:,} of {plural(total, 'commit')} ({count / total:.0%})"
-
-
-def _advice(suggested: Trial, total: int) -> str:
-    exempt = f", {suggested.skipped:,} of them as exempt" if suggested.skipped else ""
-    advice = f"This would have passed {_share(total - suggested.failed, total)}{exempt}."
-    if not suggested.settings["min-savings"]:
-        advice += " No higher threshold fits this history, so max-tokens may serve better."
-    return f"{advice} Make it the gate in .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml:"
 
 
 def _errors(failed: Sequence[Row]) -> list[Block]:

@@ -3,7 +3,8 @@
 from rich.cells import cell_len, set_cell_size
 
 from crg_ci.history.summary import Summary
-from crg_ci.history.views.sections import Snippet, Table, headline, sections
+from crg_ci.history.views.blocks import Snippet, Table
+from crg_ci.history.views.sections import headline, sections
 from crg_ci.render.escape import terminal_text
 from crg_ci.render.layout import Line, Page, Span, room_beside
 
@@ -16,12 +17,16 @@ def styled_lines(summary: Summary, encoding: str) -> list[Line]:
     for section in sections(summary):
         page.blank()
         page.lines.append([Span(section.title, "bold")])
-        for block in section.blocks:
+        for number, block in enumerate(section.blocks):
             if isinstance(block, Table):
+                if number:
+                    page.blank()
                 _table(page, block)
             elif isinstance(block, Snippet):
                 page.blank()
-                page.lines += [[Span(line, "cyan")] for line in block.toml.splitlines()]
+                page.lines += [
+                    [Span(terminal_text(line, encoding), "cyan")] for line in block.toml.splitlines()
+                ]
             else:
                 page.paragraph(Span(""), block, 0)
     return page.lines

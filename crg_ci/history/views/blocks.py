@@ -1,0 +1,22 @@
+"""What a section is made of: plain text, which each form escapes in its own way."""
+
+from typing import NamedTuple
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+    alignments: str
+    """For each column `>` (a figure), `<` (text), or `~` (text that may be cut short to fit)."""
+
+
+class Snippet(NamedTuple):
+    toml: str
+
+
+Block = str | Table | Snippet
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: list[Block]

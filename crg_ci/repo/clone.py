@@ -1,0 +1,32 @@
+"""A bare copy of a remote repository, for reading its history."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from crg_ci.repo.git import Git
+from crg_ci.repo.gitpython import Runner
+from crg_ci.repo.repository import Repository
+
+
+def name_in(url: str) -> str:
+    """`flask` for `git@example.com:pallets/flask.git`."""
+    return re.split(r"[/\\:]", url.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
+
+
+def clone_or_update(url: str, clones: Path, start: Path) -> Path:
+    """The copy's folder, inside `clones`. A URL that is a relative path starts from `start`."""
+    # The digest keeps a fork apart from its namesake.
+    digest = hashlib.sha256(os.fsencode(url)).hexdigest()[:8]
+    stem = re.sub(r"[^\w-]", "_", name_in(url))[:60]
+    folder = clones.absolute() / f"{stem}-{digest}.git"
+    if folder.exists():
+        with Repository.open(folder) as repository:
+            refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+            Runner(repository.git).run("fetch", "--quiet", "--prune", "origin", *refs)
+    else:
+        Runner(Git(start, os.environ)).run(
+            "clone", "--quiet", "--bare", "--origin=origin", "--", url, str(folder)
+        )
+    return folder
