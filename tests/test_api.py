@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import git
 import pytest
 
 import crg_ci
@@ -47,6 +48,24 @@ def test_every_way_to_name_a_change(repo):
     second = repo.commit()
     assert crg_ci.analyze(repo.path, commit=second).tokens == tokens
     assert crg_ci.analyze(repo.path, base=first, head=second).tokens == tokens
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_a_gitpython_repo_stands_for_its_path(tmp_path, object_format):
+    repo = stage_edit(GitRepo.init(tmp_path / "shop", f"--object-format={object_format}"))
+    repo.git("clone", "-q", "--bare", ".", tmp_path / "bare.git")
+    with git.Repo(repo.path) as opened, git.Repo(tmp_path / "bare.git") as bare:
+        assert crg_ci.analyze(opened) == crg_ci.analyze(repo.path)
+        assert crg_ci.get_review_context(opened) == crg_ci.get_review_context(repo.path)
+        assert crg_ci.analyze(bare, commit="HEAD") == crg_ci.analyze(repo.path, commit="HEAD")
+    with pytest.raises(crg_ci.UsageError, match=r"a path or a git\.Repo, not int"):
+        crg_ci.analyze(5)
+
+
+def test_measuring_a_change_never_loads_gitpython(repo):
+    script = "import sys, crg_ci; crg_ci.analyze(); print('git' in sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-I", "-c", script], cwd=stage_edit(repo).path)
+    assert printed.split() == [b"False"]
 
 
 @pytest.mark.parametrize(

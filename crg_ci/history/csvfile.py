@@ -94,9 +94,9 @@ def read_rows(path: Path) -> list[Row]:
     cells = {
         (place, column): Cell(record[column], f"{place}, {column}", whole=column not in RATIOS)
         for place, record in records.items()
-        if _status(record, place) == "ok"
+        if (status := _status(record, place)) != "error"
         for column in _NUMBERS
-        if record.get(column) or column in _COUNTS
+        if record.get(column) or (column in _COUNTS and status == "ok")
     }
     numbers: dict[str, dict[str, Any]] = {place: {} for place in records}
     for (place, column), value in zip(cells, read_numbers(list(cells.values())), strict=True):

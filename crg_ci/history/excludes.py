@@ -56,6 +56,11 @@ def exclusions(rows: Sequence[Row]) -> list[Exclusion]:
     return [Exclusion(*found, tokens) for found, tokens in totals.most_common() if tokens >= least]
 
 
+def excluded_tokens(row: Row, advised: Sequence[Exclusion]) -> int:
+    found = {(each.pattern, each.kind) for each in advised}
+    return sum(tokens for path, tokens in row.path_tokens if _pattern_and_kind(path) in found)
+
+
 def exclude_setting(configured: Sequence[str], advised: Sequence[Exclusion], total: int) -> str:
     """TOML that can stand in place of the configured list."""
     lines = [f"  {_quoted(pattern)},\n" for pattern in configured]

@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from crg_ci.context import build_context
 from crg_ci.errors import CrgError
 from crg_ci.history.rows import Row
 from crg_ci.options import Options
@@ -44,11 +43,10 @@ def _measured(row: Row, pipeline: Pipeline) -> Row:
     """The context is written twice from one graph: with folding and without."""
     review = pipeline.review(Selection(commit=row.commit))
     row = row.with_report(pipeline.measure_review(review).report)
-    options, count = pipeline.options, pipeline.counter.count
-    other = build_context(
-        review.graph, options._replace(fold=not options.fold), count, review.change, review.intent
-    )
-    counts = {options.fold: row.graph_tokens, not options.fold: count(other.text)}
+    change, graph, _, intent = review
+    fold = pipeline.options.fold
+    other = pipeline.with_context(change, graph, intent, pipeline.options._replace(fold=not fold)).context
+    counts = {fold: row.graph_tokens, not fold: pipeline.counter.count(other.text)}
     return row._replace(graph_tokens_unfolded=counts[False], graph_tokens_folded=counts[True])
 
 

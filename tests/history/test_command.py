@@ -6,7 +6,7 @@ import pytest
 
 import crg_ci
 from tests.helpers import GitRepo, run_crg
-from tests.history.samples import grow, history, module, read_csv
+from tests.history.samples import HEADER, grow, history, module, read_csv
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +70,62 @@ def test_a_csv_gives_the_summary_of_the_run_that_wrote_it(shop, shop_csv, tmp_pa
     assert done.stdout == shop.crg("history").stdout
     assert "=Use a step" in (tmp_path / "h.html").read_text("utf-8")
     assert json.loads((tmp_path / "b.json").read_text())["schemaVersion"] == 1
+
+
+def test_a_csv_of_the_first_columns_still_gets_advice(tmp_path):
+    (tmp_path / "old.csv").write_text(f"{HEADER}\nshop,abc,Fix,2,12000,1500,1200,10.0,1.2,ok,\n")
+    done = run_crg("history", "--from-csv", "old.csv", cwd=tmp_path)
+    assert "20% less" in done.stdout and "max-tokens = " in done.stdout
+    assert "--fold" not in done.stdout and "fail-on-breakage" not in done.stdout
+
+
+def test_a_csv_in_another_encoding_is_summarised_with_a_warning_and_never_merged(tmp_path):
+    (tmp_path / "excel.csv").write_text(f"{HEADER}\nshop,abc,Größe,2,90,15,12,7.5,1.2,ok,\n", "cp1252")
+    summarised = run_crg("history", "--from-csv", "excel.csv", cwd=tmp_path)
+    merged = run_crg("history", "--from-csv", "excel.csv", "--csv", "new.csv", cwd=tmp_path)
+    assert (summarised.returncode, merged.returncode) == (0, 2)
+    assert all("excel.csv, line 2: the text is not UTF-8" in done.stderr for done in (summarised, merged))
+    assert not (tmp_path / "new.csv").exists()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("flag", ["--csv", "--html", "--badge"])
+def test_a_full_disk_is_told_with_the_files_name(shop_csv, tmp_path, flag):
+    done = run_crg("history", "--from-csv", shop_csv, flag, "/dev/full", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "Can't write /dev/full: No space left" in done.stderr
+
+
+@pytest.mark.parametrize("storage", ["--object-format=sha256", "--ref-format=reftable"])
+def test_newer_repository_formats_are_walked_and_cloned(repo, tmp_path, storage):
+    repo.git("init", "-q", storage, tmp_path / "newer", check=False)
+    if not (tmp_path / "newer/.git/HEAD").exists():
+        pytest.skip(f"this git has no {storage}")
+    newer = GitRepo(tmp_path / "newer")
+    commits = grow(newer, 1)
+    (tmp_path / "suite.yaml").write_text("{url: newer, range: HEAD}")
+    for args in ((), ("--suite", tmp_path / "suite.yaml", "--clone", tmp_path / "clones")):
+        rows = history(newer, "-j1", *args)[1]
+        assert [(row["commit"], row["status"]) for row in rows] == [(commit, "ok") for commit in commits]
+
+
+def test_a_suites_url_is_cloned_only_on_request_and_kept_up_to_date(repo, tmp_path):
+    grow(repo, 0)
+    (tmp_path / "suite.yaml").write_text(f"{{url: '{repo.path.as_uri()}', path: absent, range: main}}")
+    suite, clone = ("--suite", tmp_path / "suite.yaml"), ("--clone", tmp_path / "clones")
+    assert "--clone DIR" in repo.crg("history", *suite).stderr
+    assert [row["repo"] for row in history(repo, *suite, *clone)[1]] == ["repo"]
+    newest = repo.commit({"new.py": "x = 1\n"})
+    assert history(repo, *suite, *clone, "-n1")[1][0]["commit"] == newest
+    assert len(list((tmp_path / "clones").iterdir())) == 1
+
+
+@pytest.mark.parametrize("url", ["nowhere", "--bare"])
+def test_a_url_that_leads_nowhere_is_named_by_its_suite(tmp_path, url):
+    (tmp_path / "suite.yaml").write_text(f"{{name: lost, url: '{url}', range: main}}")
+    done = run_crg("history", "--suite", "suite.yaml", "--clone", "clones", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "Can't clone lost" in done.stderr and f"'{url}' does not exist" in done.stderr
 
 
 def test_merges_count_only_on_the_first_parent_line(repo):
@@ -140,6 +196,7 @@ def test_a_suite_measures_each_repository_under_its_own_config(shop, repo, tmp_p
         ("--from-csv missing.csv --csv old.csv", "Can't read missing.csv"),
         ("--from-csv old.csv --detail full", "--detail has no effect"),
         ("--suite suite.yaml main", "Unexpected argument 'main'"),
+        ("--clone clones", "--clone needs --suite"),
         ("-n 0", "-n"),
     ],
 )

@@ -73,6 +73,7 @@ def test_a_spreadsheet_may_save_the_file_its_own_way(tmp_path, text):
         (CLEAN.replace("graph_tokens", "other"), "line 1: the header lacks graph_tokens"),
         (CLEAN.replace("description", "Status"), "two status columns"),
         (CLEAN.encode("utf-16"), "save it as CSV UTF-8"),
+        (f"{HEADER},path_tokens\nshop,a,,1,9,9,9,1,1,ok,,[1]", "line 2: path_tokens is not"),
         ("", "has no header"),
     ],
 )
@@ -86,13 +87,21 @@ def test_rows_come_back_as_they_were_written(tmp_path):
     date = datetime(2024, 2, 1, 9, 30, tzinfo=UTC)
     rows = [
         row(9000, 600, date=date, tokenizer="approx", added_files=1, existing_naive_tokens=40, breakages=0),
-        Row("shop", "a1", "Lock", status="empty"),
+        row(9, 8, graph_tokens_unfolded=8, graph_tokens_folded=5, path_tokens=(('a,"é\udcff\n.py', 7),)),
+        Row("shop", "a1", "Lock", status="empty", added_files=0, warnings=0),
         ROWS[1],
     ]
     path = save(tmp_path / "run.csv", rows)
     assert path.read_text().startswith(HEADER + ",")
     assert read_rows(path) == rows
-    assert [cells["naive_to_graph_ratio"] for cells in read_csv(path)] == ["15.0", "", ""]
+    assert [cells["naive_to_graph_ratio"] for cells in read_csv(path)] == ["15.0", "1.1", "", ""]
+
+
+def test_the_paths_of_a_huge_commit_fit_a_spreadsheets_cell(tmp_path):
+    paths = tuple((f"packages/number-{n}/*.py", 9000 - n) for n in range(9000))
+    path = save(tmp_path / "run.csv", [row(10, 1, path_tokens=paths)])
+    assert len(read_csv(path)[0]["path_tokens"]) < 32_767
+    assert read_rows(path)[0].path_tokens[:500] == paths[:500]
 
 
 @pytest.mark.parametrize("subject", ["=1+1", "+1", "-x", "@SUM(A1)", " =1", "1.10", "3/4", "'=1"])

@@ -20,7 +20,9 @@ from tests.history.samples import row
 AWKWARD = "[/b] <script> @team | \x1b[31m 日本語 " * 4
 ROWS = [
     row(1000, 100, diff=200, date=datetime(2024, 1, 2, tzinfo=UTC), tokenizer="approx"),
-    row(4000, 2000, diff=1000, date=datetime(2024, 1, 1, tzinfo=UTC), repo=AWKWARD),
+    row(4000, 2000, diff=1000, date=datetime(2024, 1, 1, tzinfo=UTC), repo=AWKWARD)._replace(
+        path_tokens=((AWKWARD, 2000),)
+    ),
     row(500, 1000, diff=1000, date=datetime(2024, 1, 3, tzinfo=UTC), description=AWKWARD),
     Row("shop", "e1", "Lock", status="empty"),
     Row("shop", "f2", "Lost", error=AWKWARD),
@@ -46,13 +48,13 @@ def test_the_table_fits_and_shows_growth_as_growth(encoding):
     text = plain_text(styled_lines(SUMMARY, encoding))
     assert max(map(cell_len, text.splitlines())) <= 76
     assert "\x1b" not in text and b"[/b] <script>" in text.encode(encoding)
-    assert "41% larger" in text and "$0.0110" in text
+    assert "41% more" in text and "$0.0110" in text
     assert "(min-savings 52) would have failed 2 of 3 commits" in text
 
 
 def test_markdown_keeps_repository_text_in_code_spans():
     text = render_markdown(SUMMARY)
-    assert "```toml\nmin-savings = 50\n" in text
+    assert "```toml\nmin-savings = 50\nmax-tokens = 30000\n" in text
     assert not re.search("@|<script|\x1b", re.sub(r"`[^`\n]+`", "", text))
     assert r"@team \| " in text
 
@@ -84,7 +86,7 @@ def test_every_form_copes_with_little_or_nothing(rows):
     summary = summarise(rows, Options())
     assert json.loads(render_json(summary))["total_rows"] == len(rows)
     assert (json.loads(render_badge(summary))["message"] == "no data") == (summary.overall is None)
-    assert ("<svg" in render_page(summary)) == ("Totals" in render_markdown(summary))
+    assert ("<svg" in render_page(summary)) == ("What review costs" in render_markdown(summary))
     assert plain_text(styled_lines(summary, "utf-8")).startswith("crg-ci history: ")
 
 
