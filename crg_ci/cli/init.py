@@ -1,0 +1,73 @@
+"""`crg-ci init`: set a repository up, with no questions."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from crg_ci.cli import shared
+from crg_ci.cli.flags import open_repository
+from crg_ci.cli.output import write_styled
+from crg_ci.cli.progress import progress_bar
+from crg_ci.config import OWN_FILE, config_source, load_options
+from crg_ci.errors import UsageError
+from crg_ci.history.replay import replay
+from crg_ci.history.rows import Row
+from crg_ci.render.escape import terminal_text
+from crg_ci.render.layout import Page, Span
+from crg_ci.repo import Repository
+from crg_ci.setup.advice import advise, recent_commits
+from crg_ci.setup.config_file import write_config
+from crg_ci.setup.hook import add_hook
+from crg_ci.setup.origin import installed_from
+from crg_ci.setup.steps import Step
+from crg_ci.setup.workflow import add_workflow
+from crg_ci.workers import worker_count
+
+_LABEL_WIDTH = 10
+_COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min=1)}
+
+
+@click.command()
+@shared.repository_options
+@click.option("--workflow", is_flag=True, help="Also write a GitHub workflow for pull requests.")
+@click.option("-n", "--max-count", default=100, help="Replay the newest N commits. [default: 100]", **_COUNT)
+@click.option("-j", "--jobs", help="Worker processes. [default: one a core]", **_COUNT)
+def command(**flags: Any) -> None:
+    """Write a .crg-ci.toml that fits recent history, and add the hook to the pre-commit config.
+
+    It overwrites nothing, and can be run again."""
+    if flags["config"] is not None:
+        raise UsageError(f"--config has no effect with init, which writes {OWN_FILE}.", "Leave it out.")
+    with open_repository(flags) as repository:
+        if repository.bare:
+            raise UsageError("A bare repository has no work tree to set up.", "Run init in a clone.")
+        origin = installed_from()
+        _say(_config(repository, flags["max_count"], worker_count(flags["jobs"])))
+        _say(add_hook(repository, origin))
+        _say(add_workflow(repository.root, origin, flags["workflow"]))
+
+
+def _config(repository: Repository, limit: int, jobs: int) -> list[Step]:
+    if source := config_source(repository):
+        load_options(repository, {})  # A broken config would stop every commit once the hook is in.
+        return [Step("kept", f"the settings in {source}. `crg-ci history --fold` advises on them.")]
+    tasks = recent_commits(repository, limit)
+    rows: list[Row] = []
+    with progress_bar("Replaying recent commits", len(tasks)) as advance:
+        replay(tasks, jobs, rows.append, advance, debug="--debug" in sys.argv)
+    return write_config(repository.root, advise(rows))
+
+
+def _say(steps: Sequence[Step]) -> None:
+    page = Page(sys.stdout.encoding)
+    for label, text, snippet in steps:
+        page.paragraph(Span(label.ljust(_LABEL_WIDTH), "bold"), text, _LABEL_WIDTH)
+        if snippet:
+            page.blank()
+            page.lines += [
+                [Span(terminal_text(line, page.encoding), "cyan")] for line in snippet.splitlines()
+            ]
+            page.blank()
+    write_styled(page.lines)

@@ -1,0 +1,45 @@
+"""The settings that a repository's recent history calls for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from crg_ci.history.calibrate import Calibration, calibrate
+from crg_ci.history.excludes import Exclusion, excluded_tokens, exclusions
+from crg_ci.history.plan import plan
+from crg_ci.history.rows import Row
+from crg_ci.history.suite import SuiteEntry
+from crg_ci.history.worker import Task
+from crg_ci.options import Options
+from crg_ci.repo import Repository
+from crg_ci.repo.log import find_commit
+
+
+class Advice(NamedTuple):
+    rows: list[Row]
+    """The measured commits, with folding and before the exclusions."""
+    excludes: list[Exclusion]
+    calibration: Calibration
+    oversized: int
+    """How many commits the suggested `max-tokens` alone fails."""
+    errors: list[Row]
+
+
+def recent_commits(repository: Repository, limit: int) -> list[Task]:
+    """A merged pull request counts as one change, since the same config will gate those."""
+    tasks = plan(SuiteEntry(), repository.root, {"fold": True}, limit, first_parent=True)
+    # The first commit brings in a whole project, and says nothing of the changes to come.
+    if tasks and not find_commit(repository, f"{tasks[-1].row.commit}^"):
+        tasks.pop()
+    return tasks
+
+
+def advise(rows: Sequence[Row]) -> Advice:
+    measured = [row for row in rows if row.status == "ok"]
+    excludes = exclusions(measured)
+    remaining = [
+        row._replace(graph_tokens=row.graph_tokens - excluded_tokens(row, excludes)) for row in measured
+    ]
+    errors = [row for row in rows if row.status == "error"]
+    calibration = calibrate(remaining, Options())
+    limit = cast(int, calibration.suggested.settings["max-tokens"])
+    return Advice(measured, excludes, calibration, sum(row.graph_tokens > limit for row in remaining), errors)
