@@ -3,6 +3,7 @@
 import gc
 import threading
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
@@ -10,7 +11,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from crg_ci import __version__
 from crg_ci.errors import CrgError
 from crg_ci.mcp.tools import Tools
 
@@ -24,7 +24,7 @@ _one_at_a_time = threading.Lock()
 
 
 def build_server(tools: Tools) -> MCPServer:
-    server = MCPServer("crg-ci", version=__version__, log_level="WARNING")
+    server = MCPServer("crg-ci", version=version("crg-ci"), log_level="WARNING")
     # Structured output would send each answer twice.
     tool = server.tool(annotations=_READ_ONLY, structured_output=False)
 
