@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from crg_ci.graph import limits
 from crg_ci.graph.changes.lost_exports import lost_exports
-from crg_ci.graph.changes.symbols import changed_symbols
 from crg_ci.graph.files.candidates import Candidates, Lead
 from crg_ci.graph.files.newcomers import unknown_to_old_code
 from crg_ci.graph.files.workspace import Workspace
@@ -12,13 +11,13 @@ from crg_ci.graph.findings import stale_imports as stale
 from crg_ci.graph.findings.breakage import breakage
 from crg_ci.graph.findings.untested import untested, with_indirect_tests
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
-from crg_ci.graph.references.callees import added_calls, find_callees
+from crg_ci.graph.read_changed import read_changed
+from crg_ci.graph.references.callees import find_callees
 from crg_ci.graph.references.callers import CallerSearch
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.options import Options
-from crg_ci.repo.model import Change, FileChange
-from crg_ci.syntax import ParseCache, language_of
-from crg_ci.syntax.cache import look_ahead
+from crg_ci.repo.model import Change
+from crg_ci.syntax import ParseCache
 from crg_ci.syntax.model import Reference
 from crg_ci.text import plural
 from crg_ci.words import search_word
@@ -28,14 +27,10 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
     files, calls, dropped = [], {}, {}
-    for changed in look_ahead(change.files, lambda file: parses.sides(file)[1] if file.edits else None):
-        file, calls[changed.path] = _read(changed, workspace)
-        dropped[changed.path] = lost_exports(workspace, file)
+    for file, added_calls in read_changed(workspace, change.files):
         files.append(file)
-        if (before := parses.sides(changed)[0] if changed.edits else None) and not any(
-            edit.old for edit in changed.edits
-        ):
-            parses.done_with(before)
+        calls[file.change.path] = added_calls
+        dropped[file.change.path] = lost_exports(workspace, file)
     workspace.newcomers = unknown_to_old_code(files)
     gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
@@ -67,24 +62,6 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
         *change.after.warnings(),
     )
     return Graph(tuple(files), (*breakage(files), *untested(files)), warnings, parses)
-
-
-def _read(file: FileChange, workspace: Workspace) -> tuple[FileGraph, list[Reference]]:
-    language = language_of(file)
-    if language is None:
-        return FileGraph(file, None, "text"), []
-    if not file.edits:
-        return FileGraph(file, language.name, "graph"), []
-    old, new = workspace.parses.sides(file)
-    if refusal := (new and new.refusal) or (old and old.refusal):
-        workspace.limits_met.note(limits.REFUSALS[refusal], file.path)
-        return FileGraph(file, language.name, "text"), []
-    symbols = tuple(changed_symbols(file, old, new))
-    is_partial = any(source.has_errors for source in (new or old,) if source)
-    calls = added_calls(file, new) if new else []
-    if len(calls) == limits.CALLS_A_FILE.most:
-        workspace.limits_met.note(limits.CALLS_A_FILE, file.path)
-    return FileGraph(file, language.name, "partial" if is_partial else "graph", symbols), calls
 
 
 def _targets(symbol: ChangedSymbol) -> Iterator[Target]:

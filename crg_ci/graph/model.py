@@ -40,6 +40,8 @@ class Site(NamedTuple):
     dangling: bool = False
     via: str | None = None
     """For a test that reaches the symbol in two calls, the function in between."""
+    likely: bool = False
+    """For a possible caller, whether guesses of its kind are measured to be mostly true."""
 
 
 class Callee(NamedTuple):

@@ -1,6 +1,6 @@
 """A change, and the trees on either side of it, as the other layers see them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, Protocol
 
 from crg_ci.report import ChangeInfo, FileStatus, SkippedFile
@@ -74,6 +74,9 @@ class Snapshot(Protocol):
 
     def search(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
         """In git's order, the files that hold one of the words, whole. See crg_ci.words for what one is."""
+
+    def start_survey(self, words: Set[bytes]) -> Callable[[], Mapping[bytes, Sequence[str]]]:
+        """Starts a search of every file. Its result names, by word, at least the paths that hold it."""
 
     def warnings(self) -> list[str]:
         """What could not be searched so far, such as blobs that a partial clone lacks."""

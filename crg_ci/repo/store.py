@@ -17,9 +17,10 @@ from crg_ci.repo import limits
 from crg_ci.repo.git import Git, Server
 from crg_ci.repo.locate import Location
 from crg_ci.repo.output import SUBMODULE, Entry, encode_path, read_header, read_object
+from crg_ci.workers import batches
 
 _REMEMBERED_SIZES = 200_000
-_BLOBS_AT_ONCE = 32
+_BYTES_AT_ONCE = limits.MIB
 _RECENT_BYTES = 16 * limits.MIB
 _SETTINGS = (
     f"core.attributesFile={os.devnull}",
@@ -104,8 +105,7 @@ class ObjectStore:
 
     def read_files(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, bytes]]:
         """Streams files that `sizes` has found. A submodule reads as the line that a patch gives it."""
-        for start in range(0, len(entries), _BLOBS_AT_ONCE):
-            batch = entries[start : start + _BLOBS_AT_ONCE]
+        for batch in batches(entries, lambda entry: self._sizes.get(entry.oid, 0) + 1, _BYTES_AT_ONCE):
             blobs = self._load({entry.oid for entry in batch if entry.mode != SUBMODULE})
             for entry in batch:
                 is_blob = entry.mode != SUBMODULE

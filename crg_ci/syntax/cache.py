@@ -46,7 +46,7 @@ class ParseCache:
         if language is None:
             return None, None
         before, after = (blob and self.get(language, blob) for blob in (file.old, file.new))
-        if before and after and after.has_tree and not before.parses and before is not after:
+        if before and after and after.has_tree and not (before.parses or before.outcome):
             before.start_parsing(Later(after.tree.parsing, file.edits))
         return before, after
 

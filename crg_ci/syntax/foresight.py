@@ -10,10 +10,12 @@ from crg_ci.syntax.parsing import Refusal
 from crg_ci.syntax.references import code_at, references
 from crg_ci.syntax.source import SourceFile
 
+Outcome = tuple[bool, Refusal | None]
+
 
 class Reading(NamedTuple):
     facts: Facts
-    outcome: tuple[bool, Refusal | None] | None
+    outcome: Outcome | None
 
 
 def read_for(source: SourceFile, words: Collection[bytes]) -> Reading:

@@ -31,7 +31,7 @@ class Workspace:
         """New files that only other changed files can refer to."""
         self._files = change.files
         self.project_before = Project(change.before)
-        self._snapshot = change.after
+        self.snapshot = change.after
         self.parses = parses
         self.limits_met = LimitsMet()
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
@@ -69,7 +69,7 @@ class Workspace:
     @cached_property
     def stems(self) -> set[str]:
         """Of every file and folder."""
-        return {part.partition(".")[0] for part in set("/".join(self._snapshot.paths()).split("/"))}
+        return {part.partition(".")[0] for part in set("/".join(self.snapshot.paths()).split("/"))}
 
     def _first_line(self, path: str) -> bytes:
         """Only a file without a suffix is read for its language."""
@@ -87,7 +87,7 @@ class Workspace:
         wanted = [path for path in paths if path not in self._blobs]
         if wanted:
             self._blobs.update(dict.fromkeys(wanted))
-            self._blobs.update(self._snapshot.read_many(wanted))
+            self._blobs.update(self.snapshot.read_many(wanted))
 
     def data(self, path: str) -> bytes | None:
         self.load([path])
@@ -106,7 +106,7 @@ class Workspace:
         hits = (
             self._in_changed(new, where)
             if where.accepts == self.is_changed
-            else self._snapshot.search(new, where)
+            else self.snapshot.search(new, where)
         )
         for path, blob, found in hits:
             self._blobs[path] = blob

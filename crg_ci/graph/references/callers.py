@@ -193,7 +193,9 @@ class CallerSearch:
                 self._leads.append(lead._replace(accepts=partial(is_under, folder_of(path))))
 
     def _record(self, path: str, source: SourceFile, reference: Reference, match: Match) -> None:
-        site = site_of(path, source, reference)._replace(confidence=match.confidence, dangling=match.dangling)
+        site = site_of(path, source, reference)._replace(
+            confidence=match.confidence, dangling=match.dangling, likely=match.likely
+        )
         if match.confidence == "resolved":
             self._fruitful.add((path, search_word(reference.name.name)))
         known = self._sites[match.target].get((path, site.row))
