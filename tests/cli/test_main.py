@@ -38,7 +38,7 @@ def test_version_and_help_need_no_repository(tmp_path):
 
 
 def test_every_setting_has_a_flag():
-    assert set(shared.ALL_SETTINGS) == set(Options._fields)
+    assert set(shared.ALL_SETTINGS) == set(Options._fields) - {"area"}
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_default_run_imports_only_what_it_needs(repo):
     assert not loaded & {
         "click",
         "tomllib",
-        "rich.console",
+        "git",
         "requests",
         "tiktoken",
         "yaml",

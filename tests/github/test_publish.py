@@ -27,7 +27,7 @@ def test_the_comment_leads_with_the_verdict_links_callers_and_quotes_no_source(h
     visible = re.sub(r"<!--.*?-->\n", "", body)
     assert result.code == 0 and visible == result.summary
     assert "Gate passed" in visible.splitlines()[0]
-    assert visible.index("**naive**") < visible.index("<details>")
+    assert visible.index("than the diff") < visible.index("<details>")
     assert f"({hub.server.url}/{REPOSITORY}/blob/{hub.tip('refs/pull/7/merge')}/pay.py#L5)" in body
     assert "sum(items)" not in body and "total(items)" not in body
 
