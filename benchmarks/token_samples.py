@@ -88,10 +88,10 @@ def _changes(repository):
     listing = repository.git.run("rev-list", "--min-parents=1", "--no-merges", f"-{COMMITS}", "HEAD")
     for commit in listing.decode().split():
         try:
-            change, graph, context = pipeline.review(Selection(commit=commit))
+            change, graph, context, _ = pipeline.review(Selection(commit=commit))
         except RepositoryError as error:
             print(f"Left out {repository.name} {commit[:7]}: {error.message}", file=sys.stderr)
             continue
         yield "patch", decode(b"".join(file.patch for file in change.files))
         yield "context", context.text
-        yield "context as JSON", build_context(graph, Options(context_format="json"), len).text
+        yield "context as JSON", build_context(graph, Options(context_format="json"), len, change).text

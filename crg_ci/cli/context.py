@@ -26,11 +26,18 @@ _PART_NAME = re.compile(r"crg-ci-part-[0-9]{3,}\.(txt|json)")
     "detail",
     "context_format",
     "budget",
+    "cap",
+    "fold",
+    "intent",
+    "untested",
     "strip_comments",
     "tokenizer",
     "vocabulary_dir",
     "exclude",
+    "extend_exclude",
     "include",
+    "only",
+    "untracked",
 )
 @click.option(
     "--split",
@@ -51,7 +58,9 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
         if symbol is not None:
             from crg_ci.context.body import symbol_body
 
-            change = repository.read_change(selection, exclude=options.exclude, include=options.include)
+            change = repository.read_change(
+                selection, exclude=options.exclude, include=options.include, untracked=options.untracked
+            )
             write_output(symbol_body(change, symbol, options))
             return
         if split is not None and options.budget is None:
@@ -62,7 +71,7 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
             note(*nothing_to_measure(review.change.info, len(review.change.skipped)))
         if split is None:
             _warn(review, review.context.warnings)
-            write_output(review.context.text if review.change.files else "")
+            write_output(review.context.text)
         else:
             _split(review, pipeline, Path(split))
 
@@ -70,9 +79,11 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
 def _split(review: Review, pipeline: Pipeline, folder: Path) -> None:
     from crg_ci.context.split import split_context
 
-    parts, warnings = split_context(review.graph, pipeline.options, pipeline.counter.count)
+    parts, warnings = split_context(
+        review.graph, pipeline.options, pipeline.counter.count, review.change, review.intent
+    )
     _warn(review, warnings)
-    paths = _write_parts(parts if review.change.files else (), folder, pipeline.options)
+    paths = _write_parts(parts, folder, pipeline.options)
     write_output("".join(f"{path}\n" for path in paths))
 
 

@@ -3,26 +3,46 @@
 from collections.abc import Iterator
 
 from crg_ci.context.lines.write import excerpt_as_json, excerpt_json_pieces
-from crg_ci.context.model import Document
+from crg_ci.context.model import Document, Dropped
 from crg_ci.context.neighbours.write import groups_as_json, groups_json_pieces
-from crg_ci.context.pieces import Piece, dump
+from crg_ci.context.pieces import Piece, dump, given
 from crg_ci.text import printable
 
 _LEGEND = "Lines start with + (added), - (removed), ~ (modified) or a space. `line` counts in the new file."
+_MAX_NAMES = 6
 
 
 def write(document: Document) -> tuple[str, list[Piece]]:
-    if not document.excerpts:
-        return "", []
     context = {
         "legend": _LEGEND,
         "detail": document.detail,
+        **given(intent=_intent(document)),
         "files": [excerpt_as_json(excerpt) for excerpt in document.excerpts],
         "neighbours": groups_as_json(document.groups),
         "untested": document.untested,
         "notes": [printable(note) for note in document.notes],
+        **given(
+            skipped=[given(path=printable(s.path), files=s.files, reason=s.reason) for s in document.skipped],
+            left_out=[_dropped(each) for each in document.dropped],
+        ),
     }
     return dump(context) + "\n", list(_pieces(document))
+
+
+def _intent(document: Document) -> dict[str, object]:
+    return given(authors_unchecked_words="\n".join(document.intent.lines), shortened=document.intent.is_cut)
+
+
+def _dropped(dropped: Dropped) -> dict[str, object]:
+    return given(
+        path=printable(dropped.path),
+        files=dropped.files,
+        added=dropped.added,
+        removed=dropped.removed,
+        tokens=dropped.tokens,
+        partly=dropped.is_partial,
+        definitions=dropped.definitions[:_MAX_NAMES],
+    )
 
 
 def _pieces(document: Document) -> Iterator[Piece]:

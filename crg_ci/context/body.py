@@ -1,12 +1,15 @@
 """One definition in full, for a reader that began with an outline."""
 
 import posixpath
+from bisect import bisect_left
 from difflib import get_close_matches
 
-from crg_ci.context.compose import write
+from crg_ci.context.cap import too_small
+from crg_ci.context.compose import finish
 from crg_ci.context.lines.model import Excerpt, Line
 from crg_ci.context.model import Document
 from crg_ci.context.neighbours.surroundings import Surroundings
+from crg_ci.context.screen import Screen
 from crg_ci.errors import UsageError
 from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import FileGraph
@@ -15,7 +18,8 @@ from crg_ci.repo.model import Blob, Change, FileChange
 from crg_ci.syntax import ParseCache, language_for
 from crg_ci.syntax.definitions import definitions
 from crg_ci.syntax.model import Definition
-from crg_ci.text import split_lines
+from crg_ci.text import plural, split_lines
+from crg_ci.tokens import load_counter
 
 
 def symbol_body(change: Change, spec: str, options: Options) -> str:
@@ -36,8 +40,28 @@ def symbol_body(change: Change, spec: str, options: Options) -> str:
     }
     lines = _removed_lines(file, old_rows) + _kept_lines(file, rows, parses, options)
     lines.sort(key=lambda line: (line.row, line.mark != "-"))
-    excerpt = Excerpt(FileGraph(file, None, "graph"), (), tuple(lines))
-    return write(Document("full", (excerpt,), (), (), ()), options)[0]
+    screen = Screen(change)
+    excerpt = screen.excerpt(Excerpt(FileGraph(file, None, "graph"), (), tuple(lines)))
+    return _within_cap(excerpt, screen, options)
+
+
+def _within_cap(excerpt: Excerpt, screen: Screen, options: Options) -> str:
+    def without_last(dropped: int) -> str:
+        start = excerpt._replace(lines=excerpt.lines[: len(excerpt.lines) - dropped])
+        notes = (f"The last {plural(dropped, 'line')} did not fit the cap.",) if dropped else ()
+        return finish(Document("full", (start,), notes=notes), screen, options).text
+
+    whole, cap = without_last(0), options.cap
+    if cap is None:
+        return whole
+    count = load_counter(options.tokenizer, options.vocabulary_dir).count
+    if count(whole) <= cap:
+        return whole
+    most = len(excerpt.lines)
+    text = without_last(bisect_left(range(most), True, lo=1, key=lambda n: count(without_last(n)) <= cap))
+    if count(text) > cap:
+        raise too_small(cap, count(text))
+    return text
 
 
 def _unchanged(change: Change, path: str) -> FileChange:

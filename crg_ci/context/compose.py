@@ -1,58 +1,138 @@
 """Puts excerpts and their best neighbours together, within the budget if there is one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 from crg_ci.context import as_text
-from crg_ci.context.lines.excerpts import excerpt
+from crg_ci.context.folders import NAMES_FOR_A_REASON, name_skipped
 from crg_ci.context.lines.model import Excerpt
-from crg_ci.context.model import Context, Document
+from crg_ci.context.model import Context, Count, Document, Dropped, Intent
 from crg_ci.context.neighbours.model import Place
 from crg_ci.context.neighbours.ranking import rank
 from crg_ci.context.pieces import Piece
+from crg_ci.context.screen import Screen
 from crg_ci.graph import Graph
-from crg_ci.options import Detail, Options
+from crg_ci.options import Options
 from crg_ci.repo import Change
-from crg_ci.report import SkippedFile
 
-Count = Callable[[str], int]
-
-
-def build_context(
-    graph: Graph, options: Options, count: Count, change: Change | None = None, intent: str = ""
-) -> Context:
-    excerpts = [excerpt(file, graph.parses, options) for file in graph.files]
-    return compose(excerpts, graph, options, count, change.skipped if change else (), intent)
+_TOKENS_FOR_A_NAME = 150
+"""A context of limited size names one more skipped file for each this many tokens of it."""
 
 
-def compose(
-    excerpts: Sequence[Excerpt],
-    graph: Graph,
-    options: Options,
-    count: Count,
-    skipped: tuple[SkippedFile, ...] = (),
-    intent: str = "",
-) -> Context:
-    visible = _visible(excerpts)
-    ranking = rank(excerpts, visible, options)
-    untested = tuple(
-        s.definition.qualified_name for each in excerpts for s in each.file.symbols if s.untested
-    )
+class Composer:
+    """Writes contexts of one change: the whole of it, or parts."""
 
-    def with_best(neighbours: int) -> Context:
-        groups = ranking.best(neighbours)
-        text, pieces = write(
-            Document(options.detail, tuple(excerpts), groups, untested, graph.warnings, skipped, intent),
-            options,
+    def __init__(
+        self, change: Change, graph: Graph, options: Options, count: Count, intent: str = ""
+    ) -> None:
+        self.change, self.graph, self.options, self.count = change, graph, options, count
+        self.screen = Screen(change)
+        self._intent = intent
+        self.frame = Document(options.detail, notes=graph.warnings, skipped=name_skipped(change.skipped))
+        """What every one of them says."""
+        if intent:
+            self.frame = self.frame._replace(intent=self._read_intent())
+
+    def within(self, tokens: int) -> Self:
+        """One whose frame leaves most of that many tokens to the change."""
+        names = min(tokens // _TOKENS_FOR_A_NAME + 1, NAMES_FOR_A_REASON)
+        skipped = name_skipped(self.change.skipped, names)
+        # A token is about four characters, so the intent gets an eighth.
+        return self.framed(self.frame._replace(skipped=skipped, intent=self._read_intent(tokens // 2)))
+
+    def framed(self, frame: Document) -> Self:
+        other = copy(self)
+        other.frame = frame
+        return other
+
+    def compose(self, excerpts: Sequence[Excerpt]) -> Context:
+        draft, budget = Draft(self, excerpts), self.options.budget
+        if budget is None:
+            return draft.whole()
+        context = draft.within(budget)
+        if (size := self.count(context.text)) <= budget:
+            return context
+        smaller = "`--detail standard` shows less around them, and " if self.options.detail == "full" else ""
+        warning = (
+            f"The change alone takes {size:,} tokens, over the budget of {budget:,}. "
+            f"No changed line is dropped; {smaller}`crg-ci context --split DIR` cuts it into parts."
         )
-        quoted = {(found.path, found.row) for group in groups for found in group.neighbours}
-        return Context(text, tuple(pieces), frozenset(visible | quoted), complete=options.detail != "outline")
+        return context._replace(warnings=(warning,))
 
-    if options.budget is None:
-        return with_best(len(ranking.ranked))
-    return _within_budget(with_best, len(ranking.ranked), options.budget, count, options.detail)
+    def _read_intent(self, room: int | None = None) -> Intent:
+        from crg_ci.context.intent import MOST_CHARACTERS, read_intent
+
+        return read_intent(
+            self._intent, self.screen.masks, MOST_CHARACTERS if room is None else min(room, MOST_CHARACTERS)
+        )
+
+
+class Draft:
+    """Excerpts with their neighbours ranked, which can be written with any number of those."""
+
+    def __init__(
+        self,
+        composer: Composer,
+        excerpts: Sequence[Excerpt],
+        dropped: Sequence[Dropped] = (),
+        unprinted: Sequence[Excerpt] = (),
+    ) -> None:
+        """`unprinted` only bring in their neighbours."""
+        self._composer = composer
+        self._ranking = rank([*excerpts, *unprinted], _visible(excerpts), composer.options)
+        untested = (s.definition.qualified_name for each in excerpts for s in each.file.symbols if s.untested)
+        self._document = composer.frame._replace(
+            excerpts=tuple(excerpts), untested=tuple(untested), dropped=tuple(dropped)
+        )
+
+    def whole(self) -> Context:
+        return self.with_best(len(self._ranking.ranked))
+
+    def with_best(self, neighbours: int) -> Context:
+        screen, options = self._composer.screen, self._composer.options
+        excerpts = tuple(map(screen.widened, self._document.excerpts, self._ranking.excerpts(neighbours)))
+        groups = screen.groups(self._ranking.best(neighbours))
+        quoted = {(found.path, found.row) for group in groups for found in group.neighbours}
+        context = finish(self._document._replace(excerpts=excerpts, groups=groups), screen, options)
+        return context._replace(shown=frozenset(_visible(excerpts) | quoted))
+
+    def within(self, tokens: int) -> Context:
+        """The largest context tried that fits, or else the smallest.
+
+        A note on what is left out can outweigh it, so sizes may dip.
+        """
+        count, whole = self._composer.count, self.whole()
+        if (whole_size := count(whole.text)) <= tokens:
+            return whole
+        best = self.with_best(0)
+        if (size := count(best.text)) > tokens:
+            return best if size <= whole_size else whole
+        low, high = 1, len(self._ranking.ranked) - 1
+        while low <= high:
+            middle = (low + high) // 2
+            tried = self.with_best(middle)
+            if (tried_size := count(tried.text)) > tokens:
+                high = middle - 1
+                continue
+            low = middle + 1
+            if tried_size >= size:
+                best, size = tried, tried_size
+        return best
+
+
+def finish(document: Document, screen: Screen, options: Options) -> Context:
+    """Writes a document whose lines have been through the screen."""
+    text, pieces = write(document, options)
+    if masked := screen.masks.count_in(text):
+        note = f"Masked as likely credentials: {masked:,}. Equal numbers stand for equal values."
+        text, pieces = write(document._replace(notes=(*document.notes, note)), options)
+    return Context(text, tuple(pieces), frozenset(), complete=options.detail != "outline", masked=masked)
 
 
 def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
+    if document.is_empty:
+        return "", []
     if options.context_format == "text":
         return as_text.write(document)
     from crg_ci.context import as_json
@@ -61,34 +141,9 @@ def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
 
 
 def _visible(excerpts: Sequence[Excerpt]) -> set[Place]:
-    return {(each.file.change.path, line.row) for each in excerpts for line in each.lines if line.mark != "-"}
-
-
-def _within_budget(
-    with_best: Callable[[int], Context], most: int, budget: int, count: Count, detail: Detail
-) -> Context:
-    """The largest context tried that fits. A note on what is left out can outweigh it, so sizes may dip."""
-    whole = with_best(most)
-    if count(whole.text) <= budget:
-        return whole
-    best = with_best(0)
-    size = count(best.text)
-    if size > budget:
-        best, size = min((best, size), (whole, count(whole.text)), key=lambda pair: pair[1])
-        smaller = "`--detail standard` shows less around them, and " if detail == "full" else ""
-        warning = (
-            f"The change alone takes {size:,} tokens, over the budget of {budget:,}. "
-            f"No changed line is dropped; {smaller}`crg-ci context --split DIR` cuts it into parts."
-        )
-        return best._replace(warnings=(warning,))
-    low, high = 1, most - 1
-    while low <= high:
-        middle = (low + high) // 2
-        tried = with_best(middle)
-        if (tried_size := count(tried.text)) > budget:
-            high = middle - 1
-            continue
-        low = middle + 1
-        if tried_size >= size:
-            best, size = tried, tried_size
-    return best
+    return {
+        (each.file.change.path, line.row)
+        for each in excerpts
+        for line in each.lines
+        if line.mark != "-" and not line.cell
+    }

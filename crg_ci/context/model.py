@@ -1,22 +1,54 @@
 """The context between being chosen and being written. Rows count from 0."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from crg_ci.context.lines.model import Excerpt
 from crg_ci.context.neighbours.model import Group, Place
 from crg_ci.context.pieces import Piece
 from crg_ci.options import Detail
-from crg_ci.report import SkippedFile
+
+Count = Callable[[str], int]
+
+
+class Intent(NamedTuple):
+    lines: tuple[str, ...] = ()
+    is_cut: bool = False
+
+
+class Skipped(NamedTuple):
+    reason: str
+    path: str
+    """A file; a folder, ending in a slash; or nothing, for files that no name is given for."""
+    files: int
+
+
+class Dropped(NamedTuple):
+    """What did not fit under the cap."""
+
+    path: str
+    """As in `Skipped`."""
+    files: int
+    added: int
+    removed: int
+    tokens: int
+    is_partial: bool = False
+    definitions: tuple[str, ...] = ()
 
 
 class Document(NamedTuple):
     detail: Detail
-    excerpts: tuple[Excerpt, ...]
-    groups: tuple[Group, ...]
-    untested: tuple[str, ...]
-    notes: tuple[str, ...]
-    skipped: tuple[SkippedFile, ...] = ()
-    intent: str = ""
+    excerpts: tuple[Excerpt, ...] = ()
+    groups: tuple[Group, ...] = ()
+    untested: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    intent: Intent = Intent()
+    dropped: tuple[Dropped, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.excerpts or self.skipped or self.dropped)
 
 
 class Context(NamedTuple):
@@ -26,10 +58,10 @@ class Context(NamedTuple):
     shown: frozenset[Place]
     warnings: tuple[str, ...] = ()
     complete: bool = True
-    """False where changed lines were dropped: under `--detail outline`, or to fit `--cap`."""
+    """False under `--detail outline`, and where anything was dropped to fit `--cap`."""
     folded: tuple[tuple[str, int], ...] = ()
     """The tokens that each kind of folding saved."""
     masked: int = 0
-    """How many likely credentials the text masks."""
+    """How many masks stand in the text for likely credentials."""
     uncapped: "Context | None" = None
     """What would have been printed, where `--cap` cut anything. The gate judges this one."""

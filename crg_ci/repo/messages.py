@@ -4,11 +4,12 @@ from crg_ci.repo.git import Git
 from crg_ci.report import ChangeInfo
 from crg_ci.text import decode
 
+BETWEEN_MESSAGES = "\0"
 _MOST_COMMITS = 250
 
 
 def commit_messages(git: Git, change: ChangeInfo) -> str:
-    """Oldest first, with a blank line between them. What is not committed yet has none."""
+    """Oldest first. What is not committed yet has none."""
     if change.base is None and change.head is None:
         return ""
     ends = [change.head or "HEAD", *([f"^{change.base}"] if change.base else [])]
@@ -19,4 +20,4 @@ def commit_messages(git: Git, change: ChangeInfo) -> str:
     # A merge's message is git's own, unless the change has no other.
     own = [message for parents, message in commits if len(parents.split()) < 2]
     messages = own or [message for _, message in commits]
-    return "\n\n".join(dict.fromkeys(message.strip() for message in messages))
+    return BETWEEN_MESSAGES.join(dict.fromkeys(message.strip() for message in messages))

@@ -29,7 +29,8 @@ def context(repo, **options):
 def split(repo, **options):
     with Repository.open(repo.path) as repository:
         pipeline = Pipeline(repository, Options(**options))
-        return split_context(pipeline.review(Selection()).graph, pipeline.options, pipeline.counter.count)
+        change, graph, _, intent = pipeline.review(Selection())
+        return split_context(graph, pipeline.options, pipeline.counter.count, change, intent)
 
 
 def read(text, path):
@@ -76,5 +77,11 @@ def _text_hunks(text, path):
         elif inside and row.startswith("@"):
             hunks.append((int(row[1:]), []))
         elif inside:
-            hunks[-1][1].append(row)
+            hunks[-1][1].append(_with_line_breaks(row))
     return hunks
+
+
+def _with_line_breaks(row):
+    """A text context spells as an escape whatever could be taken for the end of a line."""
+    escape = r"\\(?:r|x0[8bc]|x1[b-e]|x85|u202[89])"
+    return re.sub(escape, lambda found: found[0].encode().decode("unicode_escape"), row)

@@ -1,0 +1,54 @@
+"""The steps from a graph to its context: choose lines, mask, fold, add neighbours, and fit the cap."""
+
+from crg_ci.context.compose import Composer
+from crg_ci.context.lines.excerpts import excerpt
+from crg_ci.context.lines.model import Excerpt
+from crg_ci.context.model import Context, Count
+from crg_ci.graph import Graph
+from crg_ci.graph.model import FileGraph
+from crg_ci.options import Options
+from crg_ci.repo import Change
+from crg_ci.repo.notebook import is_notebook
+from crg_ci.text import plural
+
+
+def build_context(graph: Graph, options: Options, count: Count, change: Change, intent: str = "") -> Context:
+    composer = Composer(change, graph, options, count, intent)
+    excerpts, folded = choose_excerpts(composer)
+    context = composer.compose(excerpts)._replace(folded=folded)
+    if options.cap is not None and count(context.text) > options.cap:
+        from crg_ci.context.cap import capped
+
+        context = capped(composer, excerpts, options.cap)._replace(folded=folded, uncapped=context)
+    return context
+
+
+def choose_excerpts(composer: Composer) -> tuple[list[Excerpt], tuple[tuple[str, int], ...]]:
+    """One for each file, masked and then folded, and the tokens that each kind of folding saved."""
+    graph, options, screen = composer.graph, composer.options, composer.screen
+    excerpts = [
+        _cells(file, composer) or screen.excerpt(excerpt(file, graph.parses, options)) for file in graph.files
+    ]
+    if not options.fold or options.detail == "outline":
+        return excerpts, ()
+    from crg_ci.context.fold import fold
+
+    return fold(excerpts, graph, options, composer.count, screen.holds_secret, composer.change.before)
+
+
+def _cells(file: FileGraph, composer: Composer) -> Excerpt | None:
+    if not is_notebook(file.change.path):
+        return None
+    from crg_ci.context.notebook import ChangedNotebook
+
+    if (notebook := ChangedNotebook.read(file)) is None:
+        return None
+    heading, cells = notebook.heading(), list(notebook.cells())
+    if composer.options.detail == "outline":
+        return heading._replace(notes=(*heading.notes, f"source changed in {plural(len(cells), 'cell')}"))
+    lines = (
+        line._replace(cell=label)
+        for label, cell in cells
+        for line in composer.screen.excerpt(excerpt(cell, composer.graph.parses, composer.options)).lines
+    )
+    return heading._replace(lines=tuple(lines))

@@ -1,0 +1,66 @@
+"""Which changed files a reviewer needs most, where there is no room for all."""
+
+from crg_ci.graph.model import ChangedSymbol, FileGraph
+from crg_ci.syntax.languages import is_test_path
+
+_SOURCE, _OTHER, _TESTS, _DOCS, _DATA = range(5)
+
+_DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".tex")
+_DOC_FOLDERS = frozenset(("doc", "docs", "documentation", "example", "examples"))
+_DATA_SUFFIXES = (
+    *(".json", ".jsonl", ".ndjson", ".geojson", ".csv", ".tsv", ".svg", ".snap", ".golden", ".log", ".dat"),
+    *(".po", ".pot", ".xlf", ".xliff", ".arb", ".resx", ".strings"),
+)
+_DATA_FOLDERS = frozenset(("locale", "locales", "translations", "fixtures", "testdata", "__snapshots__"))
+# These are written like docs or data, but decide what is built and run.
+_BUILD_FILES = ("package.json", "composer.json", "tsconfig", "cmakelists.txt", "requirements", "constraints")
+
+
+def importance(file: FileGraph) -> tuple[int, bool, bool, bool]:
+    """Lower is more important: by kind of file, then breakage, then new signatures, then edits."""
+    return (
+        _kind(file),
+        only_breakage(file) is None,
+        not any(symbol.signature_changed and symbol.callers for symbol in file.symbols),
+        file.change.old is None or file.change.new is None,
+    )
+
+
+def only_breakage(file: FileGraph, shown: FileGraph | None = None) -> FileGraph | None:
+    """The file with just what it has broken, less what a part of it that is shown brings in."""
+    if shown is file:
+        return None
+    part = shown or FileGraph(file.change, file.language, file.analysis)
+    told = {symbol.definition for symbol in part.symbols}
+    broken = FileGraph(
+        file.change,
+        file.language,
+        file.analysis,
+        symbols=tuple(s for s in file.symbols if _is_broken(s) and s.definition not in told),
+        stale_imports=() if part.stale_imports else file.stale_imports,
+        stranded_imports=() if part.stranded_imports else file.stranded_imports,
+        lost_exports=() if part.lost_exports else file.lost_exports,
+    )
+    return (
+        broken
+        if broken.symbols or broken.stale_imports or broken.stranded_imports or broken.lost_exports
+        else None
+    )
+
+
+def _is_broken(symbol: ChangedSymbol) -> bool:
+    return any(site.dangling for site in symbol.callers)
+
+
+def _kind(file: FileGraph) -> int:
+    *folders, name = file.change.path.lower().split("/")
+    if file.language is None and not name.startswith(_BUILD_FILES):
+        if name.endswith(_DATA_SUFFIXES) or not _DATA_FOLDERS.isdisjoint(folders):
+            return _DATA
+        if name.endswith(_DOC_SUFFIXES):
+            return _DOCS
+    if is_test_path(file.change.path):
+        return _TESTS
+    if not _DOC_FOLDERS.isdisjoint(folders[:1]):
+        return _DOCS
+    return _SOURCE if file.language else _OTHER

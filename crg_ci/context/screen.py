@@ -1,0 +1,81 @@
+"""What every line of the repository passes through on its way into the context."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.neighbours.model import Group, Neighbour
+from crg_ci.context.secrets import Masks, Source
+from crg_ci.repo.generated import says_generated
+from crg_ci.repo.model import Change, FileChange
+from crg_ci.repo.notebook import is_notebook
+
+_REMEMBERED_FILES = 64
+
+
+class Screen:
+    def __init__(self, change: Change) -> None:
+        self.masks = Masks()
+        self._after = change.after
+        self._measured = {file.path: file.new for file in change.files}
+        self._source = lru_cache(_REMEMBERED_FILES)(Source)
+        self._generated: set[str] = set()
+        self._masked: dict[Neighbour, Neighbour] = {}
+
+    def excerpt(self, excerpt: Excerpt) -> Excerpt:
+        change = excerpt.file.change
+        lines = tuple(self.line(change, line) for line in excerpt.lines)
+        return excerpt._replace(lines=lines, notes=tuple(map(self.masks.loose, excerpt.notes)))
+
+    def widened(self, masked: Excerpt, wider: Excerpt) -> Excerpt:
+        """For an excerpt that has been given more unchanged lines since it was masked."""
+        change = masked.file.change
+        if len(wider.lines) == len(masked.lines) or is_notebook(change.path):
+            return masked
+        done = set(masked.lines)
+        return wider._replace(
+            lines=tuple(each if each in done else self.line(change, each) for each in wider.lines)
+        )
+
+    def line(self, change: FileChange, line: Line) -> Line:
+        source, row = self._origin(change, line)
+        text = self.masks.line(line.text, source, row, line.mark != " ")
+        return line if text == line.text else line._replace(text=text)
+
+    def holds_secret(self, change: FileChange, line: Line) -> bool:
+        source, row = self._origin(change, line)
+        return bool(source.at(row))
+
+    def groups(self, groups: Sequence[Group]) -> tuple[Group, ...]:
+        self._mask(found for group in groups for found in group.neighbours if found not in self._masked)
+        return tuple(map(self._group, groups))
+
+    def _origin(self, change: FileChange, line: Line) -> tuple[Source, int]:
+        blob = change.old if line.mark == "-" else change.new
+        row = line.row if line.old_row is None or line.mark != "-" else line.old_row
+        return self._source(change.path, blob.data if blob else b""), row
+
+    def _group(self, group: Group) -> Group:
+        """Generated code is only counted, unless the change calls it or has broken it."""
+        if not group.neighbours:
+            return group
+        is_needed = group.relation in ("callees", "dangling", "stale imports")
+        unwanted = [found for found in group.neighbours if found.path in self._generated and not is_needed]
+        return group._replace(
+            neighbours=tuple(self._masked[found] for found in group.neighbours if found not in unwanted),
+            left_out=(*unwanted, *group.left_out),
+        )
+
+    def _mask(self, neighbours: Iterable[Neighbour]) -> None:
+        by_path: dict[str, list[Neighbour]] = {}
+        for found in neighbours:
+            by_path.setdefault(found.path, []).append(found)
+        unchanged = dict(self._after.read_many([path for path in by_path if path not in self._measured]))
+        self._generated.update(path for path, blob in unchanged.items() if says_generated(path, blob.data))
+        for path, in_file in by_path.items():
+            blob = unchanged.get(path) or self._measured.get(path)
+            source = self._source(path, blob.data if blob else b"")
+            for found in in_file:
+                self._masked[found] = found._replace(
+                    code=self.masks.line(found.code, source, found.row, False)
+                )
