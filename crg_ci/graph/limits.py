@@ -46,6 +46,10 @@ CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added ca
 # Where no import leads to a name, each file that looks as if it declares it has to be parsed.
 DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the declaration of")
 
+# Twins, leftovers and the like are found by rare words, and each word's files have to be read.
+RELATED_WORDS = Limit(300, "Related places were sought by {most} words only, which left out some in")
+FILES_A_RARE_WORD = 20
+
 # `syntax/parsing.py` enforces these two.
 NESTING = Limit(MAX_NESTING, "Nested deeper than the limit of {most:,}, and so read as text")
 PARSE_TIME = Limit(PARSE_SECONDS, "The parser did not finish in time, so these were read as text")

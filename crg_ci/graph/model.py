@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from crg_ci.graph.relations import Related
 from crg_ci.repo.model import FileChange
 from crg_ci.report import Analysis, Confidence, Finding, Place, SymbolChange
 from crg_ci.syntax import ParseCache
@@ -76,6 +77,8 @@ class FileGraph(NamedTuple):
     """Its own imports that worked only from there."""
     lost_exports: tuple[ChangedSymbol, ...] = ()
     """Names that it no longer offers, with the references left dangling."""
+    related: tuple[Related, ...] = ()
+    """Unchanged lines that something other than a call ties to its edits."""
 
     def callees_of(self, symbol: ChangedSymbol) -> list[Callee]:
         if symbol.change == "removed":

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 
 from crg_ci.context.lines.model import Excerpt, Line, Mark
-from crg_ci.context.neighbours.scope import wanted_rows
+from crg_ci.context.neighbours.scope import spare_lines, wanted_rows
 from crg_ci.context.neighbours.surroundings import Surroundings
 from crg_ci.graph.model import FileGraph
 from crg_ci.options import Options
@@ -39,7 +39,8 @@ def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
         return Excerpt(file, notes, ())
     old, new = surroundings(change, change.new, parses)
     changed = [line for edit in change.edits for line in changed_lines(edit, old.lines, new.lines)]
-    return Excerpt(file, notes, with_unchanged(changed, wanted_rows(file, old, new, options), new, options))
+    shown = with_unchanged(changed, wanted_rows(file, old, new, options), new, options)
+    return Excerpt(file, notes, shown, spare=spare_lines(file, old, new, options))
 
 
 def surroundings(change: FileChange, new: Blob, parses: ParseCache) -> tuple[Surroundings, Surroundings]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from crg_ci.context.neighbours.model import Spare
 from crg_ci.graph.model import FileGraph
 
 Mark = Literal["+", "-", " ", "~", "="]
@@ -59,6 +60,8 @@ class Excerpt(NamedTuple):
     lines: tuple[Line, ...]
     is_outline: bool = False
     """Each line is a whole signature, which may stand for several rows."""
+    spare: tuple[Spare, ...] = ()
+    """More lines, which the ranking may add."""
 
     def runs(self) -> Iterator[list[Line]]:
         """Lines that follow each other in the file. A fold is a run of its own."""
