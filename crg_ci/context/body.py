@@ -15,7 +15,7 @@ from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import FileGraph
 from crg_ci.options import Options
 from crg_ci.repo.model import Blob, Change, FileChange
-from crg_ci.syntax import ParseCache, language_for
+from crg_ci.syntax import ParseCache, language_of
 from crg_ci.syntax.definitions import definitions
 from crg_ci.syntax.model import Definition
 from crg_ci.text import plural, split_lines
@@ -30,7 +30,7 @@ def symbol_body(change: Change, spec: str, options: Options) -> str:
     path = posixpath.normpath(path)
     file = next((file for file in change.files if file.path == path), None) or _unchanged(change, path)
     parses = ParseCache()
-    now, before = (_definitions(path, blob, parses) for blob in (file.new, file.old))
+    now, before = (_definitions(file, blob, parses) for blob in (file.new, file.old))
     if not (_named(now, name) or _named(before, name)):
         nearest = get_close_matches(name, [found.qualified_name for found in now + before], n=1)
         raise UsageError(f"{path} defines no '{name}'.", f"Did you mean '{nearest[0]}'?" if nearest else "")
@@ -73,10 +73,10 @@ def _unchanged(change: Change, path: str) -> FileChange:
     return FileChange(path, None, "modified", blob, blob, (), b"")
 
 
-def _definitions(path: str, blob: Blob | None, parses: ParseCache) -> list[Definition]:
-    language = language_for(path)
+def _definitions(file: FileChange, blob: Blob | None, parses: ParseCache) -> list[Definition]:
+    language = language_of(file)
     if language is None:
-        raise UsageError(f"{path} is in no language whose definitions crg-ci reads.")
+        raise UsageError(f"{file.path} is in no language whose definitions crg-ci reads.")
     return definitions(parses.get(language, blob)) if blob else []
 
 

@@ -20,8 +20,17 @@ _ENDINGS = (
 )
 # These have variants, such as `.env.production`.
 _FAMILIES = (".env.", ".env_", ".env-", ".envrc.", ".dev.vars", "terraform.tfstate.")
-_SAMPLES = frozenset(("example", "sample", "template", "tmpl", "tpl", "j2", "dist", "schema"))
-_SOURCE = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py", ".rb", ".go", ".rs", ".md")
+_SAMPLES = frozenset(("example", "sample", "template", "tmpl", "tpl", "j2", "dist", "schema", "defaults"))
+_SOURCE = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".py", ".rb", ".go", ".rs", ".md")
+
+# Workflows, charts, schemas and translations have these names too, so the content has to agree.
+_MAYBE_STORE = r"""(?x) (?: .+ [._-] )? (?: secrets? | credentials | service [_-]? account (?: [_-]? key )? )
+    (?: \. (?: local | dev | development | staging | prod | production | auto ) )?
+    \. (?: json | ya?ml | toml | ini | properties | tfvars )
+    | credentials | client_secrets? .* \.json"""
+_TRANSLATIONS = r"(?:^|/)(?:locales?|i18n|l10n|lang|translations|messages)/"
+_HOLDS_A_VALUE = rb"""(?i)(?:password|secret|token|key|key_base)["']? *[:=] *["']?[^\s"'{\[$<]{6}"""
+_SAYS_WHAT_TO_DO = rb"""(?m)\{\{|\$\{|<%|"\$schema"|^\W*(?:apiVersion|jobs|steps|Resources|services)\b|^- """
 
 _KEY_HEADER = rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _KEY = _KEY_HEADER + rb"(?:\s|\\+[rn]|[A-Za-z-]{1,20}: [^\n\\]{0,80}+){0,200}+[\w+/]{40}[\w\s+/=\\]*+"
@@ -43,6 +52,9 @@ def is_named_as_store(path: str) -> bool:
 def reads_as_store(path: str, data: bytes) -> bool:
     name = path.rpartition("/")[2].lower()
     data = data.removeprefix(b"\xef\xbb\xbf")
+    has_cue = "secret" in name or "credentials" in name or "account" in name
+    if has_cue and re.fullmatch(_MAYBE_STORE, name) and _only_holds_values(path, data):
+        return True
     if name.endswith((".yaml", ".yml")):
         return b"Secret" in data and _is_only_kubernetes_secrets(data)
     if ("." in name and not name.endswith(_KEY_HOLDERS)) or b"PRIVATE KEY" not in data:
@@ -50,6 +62,14 @@ def reads_as_store(path: str, data: bytes) -> bool:
     if re.match(rb"\s*" + _KEY_HEADER, data):
         return True
     return "." in name and 4 * sum(map(len, re.findall(_KEY, data))) >= len(data)
+
+
+def _only_holds_values(path: str, data: bytes) -> bool:
+    if re.search(_TRANSLATIONS, path) or not _SAMPLES.isdisjoint(re.split(r"[/._-]", path.lower())):
+        return False
+    return not (data.startswith(b"#!") or re.search(_SAYS_WHAT_TO_DO, data)) and bool(
+        re.search(_HOLDS_A_VALUE, data)
+    )
 
 
 def _is_only_kubernetes_secrets(data: bytes) -> bool:

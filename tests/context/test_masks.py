@@ -56,7 +56,20 @@ if password == "«<WEAK>»": grant()
 CLIENT_SECRET = (
     "«<HEX>»"
 )
+STRIPE_KEY = "«<HEX>»"
+PASSWORD_SALT = "«<V>»"
+passphrase = "«correct horse battery staple»"
+get(url, auth=("me", "«<WEAK>»"), headers={"Authorization": "token «<HEX>»"})
+clone("https://«<HEX>»@example.com/a.git", "https://example.com/b?sv=1&sig=«<HEX>%3D»")
+run("CREATE USER app IDENTIFIED BY '«<WEAK>»'")
+PEM = "-----BEGIN " + "PRIVATE " + "KEY-----" + "«<A>»" + "<END>"
 === lookalikes.py
+cache_key = "<HEX>"
+PUBLIC_KEY = "<HEX>"
+sort_key = "created_at_descending_2"
+bad_password = "this is not the one"
+ask(placeholder="<BEGIN>")
+label("privateKeyHashAlgorithm")
 password = read_password2(prompt)
 token = user.token2
 token_type = "access_token_v2"
@@ -92,6 +105,15 @@ SECRET=«abc123»&&reboot
 PASSWORD="`reboot1`"
 mysql --password «<WEAK>» --host db
 export API_KEY=«<HEX>»
+curl -u me:«<WEAK>» example.com
+true # <BEGIN>
+/////////sbin/reboot
+true # <END>
+=== key.sh
+echo <BEGIN> > key
+echo «<A>» >> key
+echo «<TAIL>» >> key
+echo <END> >> key
 === a.h
 #define API_TOKEN "«<HEX>»"
 === a.go
@@ -215,6 +237,6 @@ def test_a_quote_that_is_joined_and_cut_shows_no_part_of_a_value(name):
 
 
 def test_a_random_string_is_masked_in_an_unchanged_line_even_without_a_name():
-    line = filled('connect("<V>", "<HEX>", "HelloWorldFactoryBean2000")')
+    line = filled('connect("<V>", "<HEX>", "HelloWorldFactoryBean2000", "AL2023_x86_64_STANDARD", id="<A>")')
     text = Masks().line(line, Source("a.py", line.encode()), 0, False)
     assert text == line.replace(VALUES["V"], "[masked 1]")

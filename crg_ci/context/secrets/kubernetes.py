@@ -11,7 +11,7 @@ _QUOTED_VALUE = r""": *(["'])(?P<value>[^"'`(){}$]+)\1"""
 # Any file can claim to be a Secret, so what could be a command or a template is never a value.
 _WORD = r"""[^\s"'`(){}$;|&<>\#]+"""
 _ENTRY = rf"""\s*["']?[\w.-]+["']?{_QUOTED_VALUE}"""
-_BARE_ENTRY = rf"""(?x) \s* (?: [\w.-]+ (?: :\s+ | = ) | (?=[A-Za-z0-9+/]{{16}}) )
+_BARE_ENTRY = rf"""(?x) \s* (?: [\w.-]+ (?: :\s+ | \ ?=\ ? ) | (?=[A-Za-z0-9+/]{{16}}) )
     (?P<value> {_WORD} ) \s* (?: \#.* )? $"""
 _SPACED_ENTRY = rf"\s*[\w.-]+:\s+(?P<value>{_WORD}(?: {_WORD})*)\s*(?:#.*)?$"
 

@@ -37,7 +37,7 @@ class Source:
     def _in_blocks(self) -> dict[int, list[_Found]]:
         """The credentials that only the lines around them give away."""
         parts: list[Part] = []
-        if b"PRIVATE KEY" in self._data:
+        if b"BEGIN" in self._data and b"PRIVATE" in self._data:
             from crg_ci.context.secrets.private_keys import key_bodies
 
             parts += key_bodies(self.lines)

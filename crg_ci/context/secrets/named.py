@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from crg_ci.context.secrets.model import Span
-from crg_ci.context.secrets.values import is_credential
+from crg_ci.context.secrets.values import is_credential, is_key
 
-_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "salt", "jwt", "hmac", "login")
 # How a credential's name ends. `token_type` and `password_field` are about one, and hold none.
 _NAME_END = r"""(?aix)
     (?: pass (?: word | wd | phrase ) | (?<![a-z]) (?: pass | auth ) | pwd | secret | token | credentials?
       | (?: api | app | access | account | secret | private | priv | signing | encryption | master | auth
           | client | licen[sc]e | service | subscription | shared | session | hmac | jwt | admin
-        ) [_.-]? key )
+        ) [_.-]? key
+      | (?P<vague> key | salt ) )
     (?: [_.-]? (?: base | data | value | hex | b64 | base64 | str | dev | prod | live | \d{1,2} ) )?
     (?! [\w-] )"""
 
@@ -29,6 +30,9 @@ _ASSIGNED = r"""(?x)
       | \( )                                                    # setPassword("value")
 """
 _ARGUMENT = r"""(?x) \\*["'`] \s* , (?: \s* default \s? [=:] )?"""
+_PHRASE = (
+    r"""(?x) \s* = \s* (?P<quote> ["'] ) (?P<value> [a-z]{2,20} (?: \ [a-z]{2,20} ){2,11} ) (?P=quote)"""
+)
 _TAGGED = r">(?P<value>[^\s<]{6,4000})</"
 _PARAMETER = r"""=(?P<value>[^\s"'`&;\\]{6,4000}+)(?=[&;"'`]|$)"""
 # Without quotes, a value ends where a shell would go on to the next command, and a word must end its line.
@@ -56,7 +60,9 @@ def named(path: str, line: str) -> Iterator[Span]:
         name = re.split(r"[^\w.-]", lead[-60:])[-1]
         for pattern in _ways_to_a_value(path, lead.removesuffix(name), name):
             given = re.compile(pattern).match(line, found.end())
-            if given and is_credential(name, given["value"], is_quoted="quote" in given.groupdict()):
+            if not given or (found["vague"] and not is_key(name, given["value"])):
+                continue
+            if is_credential(name, given["value"], is_quoted="quote" in given.groupdict()):
                 end = given.end("value")
                 yield given.span("value")
                 break
@@ -82,6 +88,8 @@ def mentions_a_credential(line: str) -> bool:
 
 def _ways_to_a_value(path: str, lead: str, name: str) -> Iterator[str]:
     yield _ASSIGNED + _STRING
+    if name.lower().endswith(("password", "passphrase", "secret")):
+        yield _PHRASE
     if lead.endswith(('("', "('")):  # getenv("NAME", "value")
         yield _ARGUMENT + _STRING
     if name.isupper() or name.startswith("--"):  # #define NAME "value"

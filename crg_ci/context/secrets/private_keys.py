@@ -5,36 +5,46 @@ from collections.abc import Iterator, Sequence
 
 from crg_ci.context.secrets.model import Part, Span
 
-_HEADER = r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-*"
+# Code that wants to get past a scanner writes the header as two strings.
+_HEADER = r"""BEGIN[A-Z0-9 "'+,.]{1,40}?PRIVATE[ "'+,.]{1,8}KEY(?: BLOCK)?-*"""
 _ROWS_BEFORE_A_BODY = 6
-_SHORTEST_START = 16
+_SHORTEST_START = 12
+_FULL_ROW = 40
 _COMMENT_MARK = r"\s*(?://+|#+|\*|--(?= )|;+|>|%)"
-_ESCAPE_OR_RUN = r"\\+[rnt]|((?:[A-Za-z0-9+/]|\\/)+=*|=[A-Za-z0-9+/]{4})"
+_ESCAPE_OR_RUN = r"\\+[rnt]|((?:[A-Za-z0-9+/]|\\/|(?<=\w)[_-](?=\w))+=*|=[A-Za-z0-9+/]{4})"
 _QUOTES = ('"', "'", "`")
 
 
 def key_bodies(lines: Sequence[str]) -> Iterator[Part]:
+    done = (0, 0)
     for row, line in enumerate(lines):
-        if "PRIVATE KEY" in line:
-            for header in re.finditer(_HEADER, line):
-                yield from _body(lines, row, header.end())
+        for header in re.finditer(_HEADER, line) if "PRIVATE" in line else ():
+            if (row, header.start()) >= done and (parts := _body(lines, row, header)):
+                done = parts[-1].row, parts[-1].span[1]
+                yield from parts
 
 
-def _body(lines: Sequence[str], first: int, column: int) -> list[Part]:
+def _body(lines: Sequence[str], first: int, header: re.Match[str]) -> list[Part]:
     # Lines without quotes are a string's only if the header's line left one open. Otherwise they are code.
-    is_commented = re.match(_COMMENT_MARK + r"\s*-{0,5}BEGIN", lines[first])
+    lead, column = lines[first][max(header.start() - 20, 0) : header.start()], header.end()
+    is_commented = re.search(rf"(?:^|\s){_COMMENT_MARK}\s*-{{0,5}}$", lead)
     is_open = not is_commented and not any(quote in lines[first][column : column + 8] for quote in _QUOTES)
     found: list[tuple[int, Span]] = []
+    is_closed = False
     for row in range(first, len(lines)):
         line, start = lines[row], column if row == first else 0
         footer = line.find("-----", start)
         columns = range(start, len(line) if footer < 0 else footer)
-        spans = list(_runs(line, columns, is_open or row == first, has_begun=bool(found)))
+        spans = _runs(line, columns, is_open or row == first, has_begun=bool(found))
+        if not spans and row > first and footer < 0:
+            spans = _in_a_command(line, lines[row - 1], found[-1][1] if found else None)
         found += [(row, span) for span in spans]
-        if footer >= 0 or (not spans and (line.strip() if found else row - first >= _ROWS_BEFORE_A_BODY)):
+        is_closed = footer >= 0
+        if is_closed or (not spans and (line.strip() if found else row - first >= _ROWS_BEFORE_A_BODY)):
             break
     whole = "".join(lines[row][slice(*span)] for row, span in found)
-    return [Part(row, span, whole) for row, span in found]
+    # Without a footer, a word near the header is more likely the text of a form that asks for a key.
+    return [Part(row, span, whole) for row, span in found] if is_closed or _is_encoded(whole) else []
 
 
 def _runs(line: str, columns: range, may_be_bare: bool, has_begun: bool) -> list[Span]:
@@ -52,7 +62,21 @@ def _runs(line: str, columns: range, may_be_bare: bool, has_begun: bool) -> list
         # A key that is pasted on one line has spaces for its line breaks.
         is_next = bool(spans) and not line[spans[-1][1] : begin].strip("\\rn " if start else "\\rn")
         opens = is_next or begin == bare_start or line.endswith((*_QUOTES, "\\n", "\\r"), 0, begin)
-        closes = line.startswith((*_QUOTES, "\\"), end) or not line[end : min(end + 80, stop)].strip()
+        is_last = end == stop or not line[end : min(end + 80, stop) if start else end + 80].strip()
+        closes = is_last or line.startswith((*_QUOTES, "\\"), end)
         if opens and (closes or (start and line[end] == " " and end - begin >= 60)):
             spans.append((spans.pop()[0] if is_next else begin, end))
     return spans
+
+
+def _in_a_command(line: str, above: str, last: Span | None) -> list[Span]:
+    """As in `echo ROW >> key`. A short row counts only where it stands just as the one above it does."""
+    row = re.match(r"\s*[@\w]+ +([A-Za-z0-9+/]+=*)(?= |$)", line)
+    if not row:
+        return []
+    is_alike = last and (line[: row.start(1)], line[row.end() :]) == (above[: last[0]], above[last[1] :])
+    return [row.span(1)] if is_alike or _is_encoded(row[1]) else []
+
+
+def _is_encoded(text: str) -> bool:
+    return len(text) >= _FULL_ROW and text.lower() != text != text.upper() and any(map(str.isdigit, text))

@@ -2,6 +2,8 @@
 
 import re
 
+from crg_ci.context.secrets.shapes import looks_random
+
 _PLACEHOLDERS = (
     "your",
     "changeme",
@@ -15,22 +17,31 @@ _PLACEHOLDERS = (
 )
 _MAY_RUN = r"""(?x)
       ["'`]
-    | [$\#%]\{ | \$\( | \{\{ | \{[\w.%]*\} | [$%][A-Z_]{3} | %s  # Something is interpolated.
+    | [$\#%]\{ | \$\( | \{\{ | \{[\w.%]*\} | [$%][A-Z_]{3} | %s | /\$\w  # Something is interpolated.
     | ^ (?: \$ [A-Za-z_]+ \d? $ | [%@] \w+ [%@]? $ | [<(\[{] )    # It refers to something, or is a structure.
     | (?: [;|>] | && ) [\w-]* / | \w \[ \w* \]                    # A command goes on, or a member is taken.
     | ^ [^\w] .* [+,.%&|(<:\[?~] $                                # It stands between two strings: "a"+b+"c".
 """
 _REFERENCE = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[*&!][\w-]*|.*[(){}].*|.*,"
 _LOCATION = r"\w+://|arn:|urn:|[.~]*/[a-z]+[/.]|[\w/.-]+\.(?:json|pem|txt|key|ya?ml|html)$"
+_SENTENCE = r"\b(?:an?|the|is|are|was|be|to|of|in|or|and|not?|for|must|enter|password|secret)\b"
+# These keys find or verify something, and open nothing.
+_OPEN_KEYS = (
+    "pub|cache|idempoten|primary|foreign|partition|row|sort|object|hash|site|host|gpg|search|websocket"
+)
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 
 
 def is_credential(name: str, value: str, is_quoted: bool) -> bool:
     if len(value) < 6 or not value.isascii() or any(map(value.lower().__contains__, _PLACEHOLDERS)):
         return False
+    if name.startswith("existing"):  # A chart's `existingSecret` is the name of one.
+        return False
     words = [word.lower() for word in re.findall(_WORD, value)]
     is_password = any(map(name.lower().__contains__, ("pass", "pwd", "secret")))
-    if re.fullmatch(r"[A-Za-z_./:-]+", value):
+    if " " in value:
+        is_likely = not re.search(_SENTENCE, value)
+    elif re.fullmatch(r"[A-Za-z_./:-]+", value):
         is_likely = _is_more_than_a_label(value, words, is_password)
     else:
         is_likely = is_password or len(value) >= 10
@@ -42,6 +53,17 @@ def is_credential(name: str, value: str, is_quoted: bool) -> bool:
     )
 
 
+def is_key(name: str, value: str) -> bool:
+    """Most things that are called a key are no secret, so the value has to be random."""
+    if re.search(_OPEN_KEYS, name.lower()) or not (
+        found := re.fullmatch(r"(?:\w{1,8}-)?([\w+/-]{20,}=*)", value)
+    ):
+        return False
+    if re.fullmatch(r"[0-9a-fA-F]{32,}", found[1]):
+        return name.lower() != "key" and len(set(found[1])) > 8
+    return value.lower() != value != value.upper() and looks_random(found[1])
+
+
 def _is_more_than_a_label(value: str, words: list[str], is_password: bool) -> bool:
     """Without digits or symbols, it has to be random letters or a passphrase."""
     if value.isalpha() and len(value) >= 20 and (value.islower() or len(value) < 3.5 * len(words)):
@@ -49,7 +71,9 @@ def _is_more_than_a_label(value: str, words: list[str], is_password: bool) -> bo
     if value.isupper() or not set(value).isdisjoint("./:"):
         return False
     if len(words) >= 3:
-        return len(value) >= 16 and (value.islower() or (is_password and value.isalpha()))
+        return len(value) >= (12 if is_password else 16) and (
+            value.islower() or (is_password and value.isalpha())
+        )
     return is_password and value.isalpha() and value.islower() and len(value) > 8
 
 
