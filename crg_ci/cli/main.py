@@ -17,12 +17,14 @@ USER_ERROR = 2
 INTERNAL_ERROR = 3
 INTERRUPTED = 130
 CLOSED_PIPE = 141
-TERMINATED = 143
 
 
 def run() -> NoReturn:
     """As a process of its own."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # Unwinding removes the temporary folder.
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        # Unwinding removes the temporary folder. What `nohup` ignores stays ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
     tune()
     code = main()
     if "multiprocessing" in sys.modules:

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TextIO
 
 from crg_ci.render.escape import terminal_text
@@ -39,7 +40,8 @@ def note(message: str, hint: str = "") -> None:
     encoding = sys.stderr.encoding
     lines = [f"crg-ci: {message}", hint] if hint else [f"crg-ci: {message}"]
     text = "".join(terminal_text(line.replace("\n", " "), encoding) + "\n" for line in lines)
-    _write(sys.stderr, text.encode(encoding))
+    with suppress(OSError):  # There is nowhere left to say so, and the exit code must still be the true one.
+        _write(sys.stderr, text.encode(encoding))
 
 
 def warn(message: str) -> None:
@@ -62,4 +64,4 @@ def _write(stream: TextIO, data: bytes) -> None:
         discard(stream)
         # Windows reports a closed pipe as EINVAL.
         if error.errno not in (errno.EPIPE, errno.EINVAL):
-            raise
+            raise OSError(f"Can't write the output: {error.strerror}.") from error

@@ -14,6 +14,14 @@ from tests.states.shop import EDIT, outcome
 
 PROGRAM = [sys.executable, "-I", "-m", "crg_ci"]
 
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, sessions and permissions")
+
+
+def heed_signals():
+    """A shell has its background jobs ignore Ctrl-C, as `nohup` does a hang-up, and children inherit that."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
 
 @pytest.fixture
 def start(shop, tmp_path_factory):
@@ -31,8 +39,7 @@ def start(shop, tmp_path_factory):
             stderr=subprocess.PIPE,
             encoding="utf-8",
             start_new_session=True,
-            # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=heed_signals,
         )
 
     yield run
@@ -50,8 +57,18 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_verdict(shop, start, args, code):
     assert (process.communicate()[1], process.returncode) == ("", code)
 
 
-@pytest.mark.parametrize("command", ["rev-parse", "diff-index", "cat-file", "diff-tree"])
-def test_ctrl_c_while_git_runs(start, tmp_path, command):
+@pytest.mark.parametrize(
+    ("name", "command", "code", "words"),
+    [
+        *(
+            ("SIGINT", command, 130, "crg-ci: interrupted\n")
+            for command in ("rev-parse", "diff-index", "cat-file", "diff-tree")
+        ),
+        ("SIGHUP", "diff-index", 129, ""),
+        ("SIGTERM", "diff-index", 143, ""),
+    ],
+)
+def test_a_signal_while_git_runs(start, tmp_path, name, command, code, words):
     waiting, slow_git = tmp_path / "waiting", tmp_path / "bin/git"
     slow_git.parent.mkdir()
     slow_git.write_text(
@@ -64,9 +81,19 @@ def test_ctrl_c_while_git_runs(start, tmp_path, command):
         assert process.poll() is None, process.communicate()
         time.sleep(0.01)
     time.sleep(0.1)
-    os.killpg(process.pid, signal.SIGINT)
-    assert process.communicate(timeout=30) == ("", "crg-ci: interrupted\n")
-    assert process.returncode == 130
+    os.killpg(process.pid, getattr(signal, name))
+    assert process.communicate(timeout=30) == ("", words)
+    assert process.returncode == code
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_exit_2_on_either_stream(shop):
+    shop.stage(EDIT)
+    with open("/dev/full", "wb") as full:
+        mute = subprocess.run([*PROGRAM, "--commit", "nope"], cwd=shop.path, stderr=full)
+        told = subprocess.run(PROGRAM, cwd=shop.path, stdout=full, stderr=subprocess.PIPE)
+    assert (mute.returncode, told.returncode) == (2, 2)
+    assert b"Can't write the output: No space left" in told.stderr
 
 
 def test_runs_at_once_while_git_holds_the_index(shop, start, plain):
