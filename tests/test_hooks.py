@@ -153,3 +153,32 @@ def test_tags_can_be_pushed(plain):
     plain.git("tag", "-a", "-m", "release", "v1")
     plain.git("tag", "blob", "HEAD:pay.py")
     assert succeed(plain, "git", "push", "origin", "--tags").count(", 1 file,") == 1
+
+
+def test_a_ref_with_a_space_in_it_is_gated(hooked):
+    hooked.git("push", "--no-verify", "origin", "main")
+    commit_unchecked(hooked, {**EDIT, ".crg-ci.toml": "max-tokens = 1"})
+    code, output = run(hooked, "git", "push", "origin", "main@{0 seconds ago}:refs/heads/a")
+    assert code == 1 and "Gate FAILED" in output
+
+
+@pytest.mark.parametrize("how", ["to a fork that lags", "after merging main"])
+def test_a_new_branch_leaves_out_other_peoples_work(hooked, tmp_path, how):
+    hooked.git("remote", "add", "fork", GitRepo.init(tmp_path / "fork.git", "--bare").path)
+    hooked.git("push", "--no-verify", "fork", "main")
+    commit_unchecked(hooked, {"theirs.py": "x = 1\n"})
+    hooked.git("push", "--no-verify", "origin", "main")
+    hooked.git("switch", "-c", "feature", "main" if "fork" in how else "main~1")
+    commit_unchecked(hooked, {"mine.py": "y = 2\n"})
+    hooked.git("merge", "--no-edit", "--no-verify", "main")
+
+    output = succeed(hooked, "git", "push", "fork" if "fork" in how else "origin", "feature")
+
+    assert "mine.py" in output and "theirs.py" not in output
+
+
+def test_commits_that_another_branch_has_are_measured_when_they_reach_main(hooked):
+    hooked.git("push", "--no-verify", "origin", "main")
+    commit_unchecked(hooked, EDIT)
+    hooked.git("push", "--no-verify", "origin", "main:feature")
+    assert ", 1 file," in succeed(hooked, "git", "push", "origin", "main")

@@ -13,15 +13,27 @@ def pushed_change(repository: Repository, environment: Mapping[str, str]) -> Sel
     if not head:
         return None
     # git writes zeros for a branch that the remote doesn't have.
-    if base.strip("0") and (not branch or _merge_base(repository, head, base) == base):
-        return Selection(base=base, head=head)
-    return _unpublished(repository, head)
+    if not base.strip("0") or (branch and _merge_base(repository, head, base) != base):
+        return _unpublished(repository, head)
+    if _is_guess(repository, base, environment):
+        return _unpublished(repository, head, base)
+    return Selection(base=base, head=head)
 
 
-def _unpublished(repository: Repository, head: str) -> Selection:
+def _is_guess(repository: Repository, base: str, environment: Mapping[str, str]) -> bool:
+    """For a new branch, pre-commit names the commit before the oldest one that this remote lacks."""
+    if not (remote := environment.get("PRE_COMMIT_REMOTE_NAME")):
+        return False
+    branch = environment.get("PRE_COMMIT_REMOTE_BRANCH", "").removeprefix("refs/heads/")
+    tip = repository.git.run("rev-parse", "--verify", "--quiet", f"refs/remotes/{remote}/{branch}", ok=(0, 1))
+    return tip.decode().strip() != base
+
+
+def _unpublished(repository: Repository, head: str, *on_remote: str) -> Selection:
     """For a new or rewritten branch: whatever no remote has yet."""
+    ends = [head, *(f"^{commit}" for commit in on_remote)]
     listing = repository.git.run(
-        "rev-list", "--boundary", "--not", "--remotes", "--not", "--end-of-options", head, "--"
+        "rev-list", "--boundary", "--not", "--remotes", "--not", "--end-of-options", *ends, "--"
     )
     commits = listing.decode().split()
     if published := [commit[1:] for commit in commits if commit.startswith("-")]:
