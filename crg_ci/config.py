@@ -18,6 +18,7 @@ from crg_ci.options import (
     ReportFormat,
 )
 from crg_ci.repo import Selection
+from crg_ci.tokens.counter import is_file
 
 OWN_FILE = ".crg-ci.toml"
 PYPROJECT = "pyproject.toml"
@@ -141,13 +142,9 @@ def _own_table(name: str, data: bytes) -> dict[str, Any]:
 def _settings(repository: ConfigHome, name: str, table: Mapping[str, object]) -> dict[str, Any]:
     settings = _checked(table, _as_key, f"{name}: ")
     for key, value in settings.items():
-        if value and (key == "vocabulary_dir" or (key in ("tokenizer", "verify_with") and _is_file(value))):
+        if value and (key == "vocabulary_dir" or (key in ("tokenizer", "verify_with") and is_file(value))):
             settings[key] = os.path.join(repository.root, os.path.expanduser(value))
     return settings
-
-
-def _is_file(tokenizer: str) -> bool:
-    return tokenizer.lower().endswith(".json") and not tokenizer.startswith("hf:")
 
 
 def _pyproject_table(data: bytes) -> dict[str, Any]:

@@ -19,16 +19,24 @@ def chars4(text: str) -> int:
 ESTIMATORS = {"approx": approx, "chars4": chars4}
 
 
+def is_on_hub(name: str) -> bool:
+    return name.lower().startswith("hf:")
+
+
+def is_file(name: str) -> bool:
+    return name.lower().endswith(".json") and not is_on_hub(name)
+
+
 def load_counter(name: str, vocabulary_dir: str | None = None) -> Counter:
     """Raises TokenizerError for a tokenizer that can't be had: no other ever stands in for it."""
     lowered = name.lower()
     if lowered in ESTIMATORS:
         return Counter(lowered, True, ESTIMATORS[lowered])
-    if lowered.startswith("hf:"):
+    if is_on_hub(name):
         from crg_ci.tokens.huggingface import load_model
 
         return Counter(name, False, load_model(name[len("hf:") :]))
-    if lowered.endswith(".json"):
+    if is_file(name):
         from crg_ci.tokens.huggingface import load_file
 
         return Counter(name, False, load_file(name))

@@ -9,11 +9,17 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from io import BytesIO
 
-import tiktoken
-
 from crg_ci.errors import TokenizerError
 from crg_ci.text import printable
 from crg_ci.tokens.vocabulary import Vocabulary, read_vocabulary
+
+try:
+    import tiktoken
+except ImportError as error:
+    raise TokenizerError(
+        "OpenAI's tokenizers need the package tiktoken, which isn't installed.",
+        "On Windows on Arm it is left out, as it has no wheel there: install it yourself, or use approx.",
+    ) from error
 
 _O200K = Vocabulary("o200k_base", "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d")
 _CL100K = Vocabulary("cl100k_base", "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7")
@@ -53,13 +59,13 @@ _BLANK_RUN = 2**17
 
 def load_encoding(name: str, vocabulary_dir: str | None) -> Callable[[str], int]:
     """A count by the encoding, or the model, of this name."""
-    vocabulary, words = ENCODINGS[_encoding_name(name)]
+    vocabulary, words = ENCODINGS[encoding_name(name)]
     # Read now, so that a missing vocabulary shows at once. Building it is costly, and waits for a count.
     encoding = cache(partial(_build, vocabulary.name, words, read_vocabulary(vocabulary, vocabulary_dir)))
     return lambda text: sum(len(encoding().encode_ordinary(part)) for part in _cut_blank_runs(text))
 
 
-def _encoding_name(name: str) -> str:
+def encoding_name(name: str) -> str:
     try:
         found = name if name in ENCODINGS else tiktoken.encoding_name_for_model(name)
     except KeyError:
