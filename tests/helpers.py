@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 PROJECT = Path(__file__).parent.parent
+GIT_VERSION = tuple(map(int, re.findall(rb"\d+", subprocess.check_output(["git", "version"]))[:2]))
 
 
 def run_crg(*args, cwd, env=None):

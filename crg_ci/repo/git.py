@@ -1,9 +1,12 @@
 """Running git: once to its end, or kept alive to answer requests."""
 
 import contextlib
+import os
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -14,15 +17,52 @@ T = TypeVar("T")
 
 # The smallest pipe buffer of any platform. Requests that fit in it can be written with nobody reading.
 _PIPE_BYTES = 4096
+# Left to itself, git would start the user's hooks and tidy the repository.
+_HANDS_OFF = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "hook.reference-transaction.enabled=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+
+
+@cache
+def _find_git(search_path: str, platform: str) -> str:
+    """Never through a relative entry of PATH, nor in the working folder, where Windows looks first.
+
+    Either would be in the repository, whose code must not run.
+    """
+    for folder in search_path.split(os.pathsep):
+        program = os.path.join(folder.strip('"'), "git.exe" if platform == "win32" else "git")
+        if os.path.isabs(program) and os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise RepositoryError("git is not on PATH.", "Install git 2.34 or later.")
 
 
 class Git:
     """git in one folder, with one environment."""
 
-    def __init__(self, folder: Path, env: Mapping[str, str], settings: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path, env: Mapping[str, str], settings: Sequence[str] = _HANDS_OFF) -> None:
         self.folder = folder
         self.env = dict(env)
-        self._command = ["git", *(part for setting in settings for part in ("-c", setting))]
+        self.program = _find_git(os.environ.get("PATH", os.defpath), sys.platform)
+        self.command = [self.program, *(part for setting in settings for part in ("-c", setting))]
+        self._may_run_hooks = True
+
+    def configure(self, key: str, value: str) -> None:
+        """For every later command. It travels in the environment: never on a command line or on disk."""
+        index = int(self.env.get("GIT_CONFIG_COUNT") or 0)
+        self.env[f"GIT_CONFIG_KEY_{index}"], self.env[f"GIT_CONFIG_VALUE_{index}"] = key, value
+        self.env["GIT_CONFIG_COUNT"] = str(index + 1)
+
+    def disable_configured_hooks(self) -> None:
+        """Call it before writing an index or fetching. From git 2.54, these ignore `core.hooksPath`."""
+        if self._may_run_hooks:
+            keys = self.run("config", "-z", "--name-only", "--get-regexp", r"^hook\..+\.event$", ok=(0, 1))
+            for key in dict.fromkeys(os.fsdecode(keys).split("\0")[:-1]):
+                self.configure(f"{key.removesuffix('.event')}.enabled", "false")
+            self._may_run_hooks = False
 
     def run(
         self,
@@ -41,7 +81,7 @@ class Git:
             finally:
                 process.kill()
         if process.returncode not in ok:
-            raise _failure(complaint, process.returncode)
+            raise failure(complaint, process.returncode)
         return output
 
     def start(
@@ -49,7 +89,7 @@ class Git:
     ) -> subprocess.Popen[bytes]:
         try:
             return subprocess.Popen(
-                [*self._command, *args],
+                [*self.command, *args],
                 cwd=self.folder,
                 env={**self.env, **(env or {})},
                 stdin=subprocess.PIPE,
@@ -57,10 +97,8 @@ class Git:
                 stderr=stderr,
             )
         except OSError as error:
-            if isinstance(error, FileNotFoundError | NotADirectoryError) and self.folder.is_dir():
-                raise RepositoryError("git is not on PATH.", "Install git 2.34 or later.") from None
-            folder = printable(str(self.folder))
-            raise RepositoryError(f"Can't run git in {folder}: {error.strerror}.") from None
+            what = printable(f"{self.program} in {self.folder}")
+            raise RepositoryError(f"Can't run {what}: {error.strerror}.") from None
 
 
 class Server:
@@ -81,7 +119,7 @@ class Server:
                 for start in range(0, len(requests), step):
                     replies += self._exchange(requests[start : start + step], read_reply)
             except (EOFError, OSError):
-                raise _failure(self._log.read_bytes(), None) from None
+                raise failure(self._log.read_bytes(), None) from None
             finally:
                 if len(replies) < len(requests):
                     self.close()
@@ -104,7 +142,7 @@ class Server:
                 process.kill()
 
 
-def _failure(complaint: bytes, code: int | None) -> RepositoryError:
+def failure(complaint: bytes, code: int | None) -> RepositoryError:
     words = " ".join(decode(complaint).split()).removeprefix("fatal: ").removeprefix("error: ")
     fallback = f"ended with exit code {code}" if code else "ended before it had answered"
     return RepositoryError(f"git: {printable(words[:1000]) or fallback}")

@@ -52,12 +52,17 @@ def locate(path: str | os.PathLike[str]) -> Location:
         folder = Path(path).resolve()
     except FileNotFoundError:
         raise RepositoryError("The working folder no longer exists.", "Change to one that does.") from None
-    plain = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _PINNED
+    plain = _plain_environment()
     given = {name: os.environ[name] for name in _HOOK_VARIABLES if os.environ.get(name)}
+    if Path(path) == Path():
+        return _hook_location(plain, given) if given else _ask(folder, plain)
+    if (folder / "HEAD").is_file() and (folder / "objects").is_dir():
+        # `safe.bareRepository` guards against walking into a bare repository unawares. This one was named.
+        git = Git(folder, plain)
+        git.configure("safe.bareRepository", "all")
+        plain = git.env
     if not given:
         return _ask(folder, plain)
-    if Path(path) == Path():
-        return _hook_location(plain, given)
     # The variables speak of one repository, and are wrong for any other that `path` may name.
     try:
         hook = _hook_location(plain, given)
@@ -67,6 +72,27 @@ def locate(path: str | os.PathLike[str]) -> Location:
         return hook
     found = _ask(folder, plain)
     return hook if found.git_dir == hook.git_dir else found
+
+
+def locate_checkout(path: str | os.PathLike[str], workspace: str | None) -> Location:
+    """A CI job's checkout, which in a container has another owner. No folder above `workspace` is trusted."""
+    try:
+        return locate(path)
+    except RepositoryError as error:
+        if "safe.directory" not in error.message:
+            raise
+        folder = Path(path).resolve()
+        above = [one for one in folder.parents if workspace and one.is_relative_to(Path(workspace).resolve())]
+        top = next((one for one in (folder, *above) if (one / ".git").exists()), None)
+        if top is None:
+            raise
+    # git checks the owner only of a repository that it has to search for. Before 2.38, `safe.directory`
+    # could not be set without writing to the user's config.
+    return _ask(top, _plain_environment() | {"GIT_DIR": str(top / ".git"), "GIT_WORK_TREE": str(top)})
+
+
+def _plain_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _PINNED
 
 
 def _hook_location(plain: dict[str, str], given: dict[str, str]) -> Location:
@@ -92,6 +118,8 @@ def _ask(folder: Path, env: dict[str, str]) -> Location:
         if error.message.startswith("git: not a git repository (or any"):
             message = f"{printable(str(folder))} is not a git repository, nor inside one."
             raise RepositoryError(message, "Run in one, or name one with -C PATH.") from None
+        if "safe.bareRepository" in error.message:
+            raise RepositoryError(error.message, "If you trust it, name its folder with -C PATH.") from None
         raise
     answers = _ANSWERS.fullmatch(os.fsdecode(output))
     if not answers:

@@ -20,9 +20,6 @@ from crg_ci.repo.store import ObjectStore
 from crg_ci.repo.trees import Trees
 from crg_ci.report import SkippedFile
 
-# Left to itself, git would start the user's hooks and tidy the repository.
-_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "gc.auto=0", "maintenance.auto=false")
-
 
 class Repository:
     """Close it, or use it in a `with` block: it keeps git processes and a temporary folder."""
@@ -32,7 +29,7 @@ class Repository:
         self.bare = location.work_tree is None
         self.root = location.root
         self.name = self.root.name.removesuffix(".git") or self.root.parent.name
-        self.git = Git(self.root, location.env, _SETTINGS)
+        self.git = Git(self.root, location.env)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -101,6 +98,7 @@ class Repository:
             message = "A bare repository has no index or work tree to measure."
             raise UsageError(message, "Name a change with --commit or --base.")
         if worktree:
+            self.git.disable_configured_hooks()
             return uncommitted.in_work_tree(self._trees, base, self._location, rules, untracked)
         return uncommitted.staged(self._trees, base)
 

@@ -65,6 +65,7 @@ class Trees:
     def _fetch(self, oids: Collection[str]) -> None:
         request = "".join(f"{oid}\n" for oid in oids).encode()
         failure = None
+        self._git.disable_configured_hooks()
         for remote in self._promisors():
             try:
                 self._git.run(
