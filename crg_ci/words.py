@@ -9,11 +9,15 @@ WORD = rb"[\w\x80-\xff]+"
 _WORD = re.compile(WORD)
 _SEPARATORS_TO_SPACES = bytes(byte if _WORD.match(bytes([byte])) else 32 for byte in range(256))
 _FEW_WORDS = 12
+_DOLLAR = b"$"
+"""A name by itself in some languages, and no part of one in others."""
 
 
 def search_word(name: str) -> bytes:
     """The part of a name that a whole-word search can find: `count` of `#count`, `valid` of `valid?`."""
-    return max(_WORD.findall(name.encode("utf-8", "replace")), key=len, default=b"")
+    return max(
+        _WORD.findall(name.encode("utf-8", "replace")), key=len, default=_DOLLAR if "$" in name else b""
+    )
 
 
 def all_words(data: bytes) -> list[bytes]:
@@ -22,13 +26,15 @@ def all_words(data: bytes) -> list[bytes]:
 
 def words_in(data: bytes, words: Collection[bytes]) -> set[bytes]:
     if len(words) > _FEW_WORDS:
-        return set(filter(words.__contains__, all_words(data)))
+        dollar = words_in(data, [_DOLLAR]) if _DOLLAR in words else set()
+        return dollar.union(filter(words.__contains__, all_words(data)))
     return {word for word in words if next(_offsets_of(data, word), None) is not None}
 
 
 def word_offsets(data: bytes, words: Collection[bytes]) -> list[int]:
     if len(words) > _FEW_WORDS:
-        return [match.start() for match in _WORD.finditer(data) if match[0] in words]
+        offsets = [match.start() for match in _WORD.finditer(data) if match[0] in words]
+        return sorted([*offsets, *_offsets_of(data, _DOLLAR)]) if _DOLLAR in words else offsets
     return sorted(at for word in words for at in _offsets_of(data, word))
 
 

@@ -9,6 +9,7 @@ The captures, the same in every language:
         @type    its declared type, or what it returns
         @value   what it is set to;  @each  a collection that it runs through
         @values  a list of values, of which the name takes the one at its own place
+        @result  a call that returns a tuple, of which the name takes the one at its own place
         @hoisted it belongs to the whole function, whatever block it stands in
         @inward  its name is visible only inside it
         @default an initialiser that says nothing of its type

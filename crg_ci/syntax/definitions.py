@@ -14,10 +14,15 @@ from crg_ci.syntax.model import (
     NAMELESS_HOLDERS,
     TYPE_KINDS,
     VALUE_KINDS,
+    Anonymous,
     Definition,
+    Expr,
+    Name,
+    Results,
     Scope,
+    wrapped_by,
 )
-from crg_ci.syntax.rules import children, text
+from crg_ci.syntax.rules import children, part, text
 from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
 
@@ -103,12 +108,39 @@ def _is_listed(source: SourceFile, at: int) -> bool:
     known = source.facts.listed
     if at not in known:
         kind = source.captures.declarations[at].kind
+        is_top_level = source.facts.scopes.at(at).kind in ("file", "module")
         known[at] = kind in _NAMED_KINDS or (
             kind in VALUE_KINDS
-            and source.facts.scopes.at(at).kind in ("file", "module")
-            and not source.is_marked("import", at)
+            and (
+                not source.is_marked("import", at) if is_top_level else _is_wrapped_and_handed_out(source, at)
+            )
         )
     return known[at]
+
+
+def _is_wrapped_and_handed_out(source: SourceFile, at: int) -> bool:
+    """As in `const save = useCallback(() => {...})`, followed by `return { save }`."""
+    value = source.captures.declarations[at].part("value")
+    arguments = value and source.language.scoping.loose_functions and part(value, "arguments")
+    first = part(arguments, 0) if arguments else None
+    is_given_a_function = (
+        first and part(first, "body") and isinstance(wrapped_by(source.read(value)), Anonymous)
+    )
+    return bool(is_given_a_function) and is_handed_out(source, at)
+
+
+def is_handed_out(source: SourceFile, at: int) -> bool:
+    """Whether the function around a local name passes it on under that name, in an object or a tuple."""
+    local = source.binding_at(at)
+    home = source.scope(local.scope)
+
+    def names_it(value: Expr) -> bool:
+        return isinstance(value, Name) and value.name == local.name and home.start <= value.at < home.end
+
+    tuples = (one for one in source.returned(home.number) if isinstance(one, Results))
+    return any(names_it(value) for one in tuples for value in one.types) or any(
+        binding.kind == "field" and names_it(binding.value) for binding in source.bindings(local.name)
+    )
 
 
 def _definition(source: SourceFile, declared: Declaration) -> Definition:

@@ -103,6 +103,8 @@ class Types(NamedTuple):
     """Names that say nothing of a value, such as `Any`."""
     transparent_types: frozenset[str] = frozenset()
     """Generic types that stand for their first argument, such as `Optional`."""
+    tuples: frozenset[str] = frozenset()
+    """Generic types whose arguments each have a place of their own."""
     plain_bases: frozenset[str] = frozenset()
     """Library types that give those that inherit from them no ordinary members."""
     construction: Construction = Construction()

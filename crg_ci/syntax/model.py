@@ -38,10 +38,19 @@ class Call(NamedTuple):
     """Which of several results."""
     new: bool | None = None
     """Whether it constructs, where the syntax tells."""
+    wraps: "Expr" = None
+    """The function that it is given, loads or selects, and that its result may well stand for."""
 
 
 class Results(NamedTuple):
     types: tuple["Expr", ...]
+
+
+class Unpacked(NamedTuple):
+    """One place of the tuple that a call returns."""
+
+    call: Call
+    place: int
 
 
 class Generic(NamedTuple):
@@ -101,6 +110,7 @@ Expr: TypeAlias = (
     | Member
     | Call
     | Results
+    | Unpacked
     | Generic
     | Collection
     | Element
@@ -114,6 +124,10 @@ Expr: TypeAlias = (
     | None
 )
 """An expression or a type, cut down to what decides which definition a name means. None is anything else."""
+
+
+def wrapped_by(expression: Expr) -> Expr:
+    return expression.wraps if isinstance(expression, Call) else None
 
 
 class Link(NamedTuple):

@@ -21,6 +21,7 @@ from crg_ci.syntax.model import (
     Scope,
     Super,
     This,
+    Unpacked,
 )
 from crg_ci.syntax.parameters import arity
 from crg_ci.syntax.parsing import Parsing
@@ -159,9 +160,8 @@ class ParsedFile:
             type_ = declared.name
         elif owner is None and home.kind == "extension":
             owner = self.captures.openers[home.number].name
-        own = [
-            node for node in (type_, value, values, each, declared.part("default")) if node and inner is None
-        ]
+        initialisers = (value, values, each, declared.part("default"), declared.part("result"))
+        own = [node for node in (type_, *initialisers) if node and inner is None]
         parameters = declared.part("parameters")
         return Binding(
             name=text(declared.name),
@@ -172,7 +172,7 @@ class ParsedFile:
             type=self.read(type_),
             value=Element(self.read(each))
             if each
-            else self._taken(declared.name, values) or self.read(value),
+            else self._taken(declared.name, values) or self._result(declared) or self.read(value),
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=arity(parameters) if parameters else None,
@@ -188,6 +188,15 @@ class ParsedFile:
             return self.read(listed[place])
         first = self.read(listed[0]) if listed else None
         return first._replace(result=place) if isinstance(first, Call) else None
+
+    def _result(self, declared: Declaration) -> Expr:
+        call = self.read(declared.part("result"))
+        if not isinstance(call, Call) or declared.name.parent is None:
+            return None
+        before = (
+            token for token in declared.name.parent.children if token.end_byte <= declared.name.start_byte
+        )
+        return Unpacked(call, sum(token.type == "," for token in before))
 
     @cached_property
     def _outer_names(self) -> set[tuple[bytes | None, Scope]]:

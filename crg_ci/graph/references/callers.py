@@ -9,17 +9,32 @@ from itertools import islice
 from crg_ci.graph import limits
 from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, is_under, module_word
 from crg_ci.graph.model import Site, Target
+from crg_ci.graph.references.guesses import escapes
 from crg_ci.graph.references.match import Match, Matcher
 from crg_ci.graph.references.sites import reference_to, site_of
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.grammar import has_inline_tests
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, STAR, Anonymous, Link, Member, Name, Reference
+from crg_ci.syntax.model import (
+    DEFAULT_EXPORT,
+    FILE_SCOPE,
+    FUNCTION_KINDS,
+    STAR,
+    Anonymous,
+    Expr,
+    Link,
+    Member,
+    Name,
+    Reference,
+    wrapped_by,
+)
 from crg_ci.syntax.project import folder_of, stem_of
 from crg_ci.syntax.references import is_garbled, references
 from crg_ci.text import decode
 from crg_ci.words import search_word, words_in
+
+_MAX_WRAPPERS = 4
 
 
 class CallerSearch:
@@ -92,9 +107,14 @@ class CallerSearch:
 
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
-        only_the_runner_calls = is_test_path(target.path) and re.match(language.tests.names, target.spelled)
+        only_the_runner_calls = (
+            is_test_path(target.path)
+            and re.match(language.tests.names, target.spelled)
+            and not language.tests.injection.supplies(definition.kind)
+        )
         stays_home = not definition.member and (
-            definition.local or language.scoping.is_implicit(target.spelled)
+            (definition.local and not escapes(self._workspace, target))
+            or language.scoping.is_implicit(target.spelled)
         )
         is_private = only_the_runner_calls or stays_home
         hints = [
@@ -167,6 +187,7 @@ class CallerSearch:
     def _may_name_a_target(self, path: str, link: Link) -> bool:
         if link.name in ("", STAR):
             return False
+        link = link._replace(target=_unwrapped(self._workspace.source(path), link.target))
         if isinstance(link.target, Anonymous):
             return True
         named = link.target.name if isinstance(link.target, Name | Member) else DEFAULT_EXPORT
@@ -204,6 +225,17 @@ class CallerSearch:
             known.call,
         ):
             self._sites[match.target][path, site.row] = site
+
+
+def _unwrapped(source: SourceFile, named: Expr) -> Expr:
+    """The function behind `memo(View)`, and behind a variable that holds such a call."""
+    for _ in range(_MAX_WRAPPERS):
+        held = source.bindings_in(FILE_SCOPE, named.name) if isinstance(named, Name) else []
+        inner = wrapped_by(held[0].value if held else named)
+        if not inner:
+            break
+        named = inner
+    return named
 
 
 def _declaring_keyword(target: Target) -> bytes:

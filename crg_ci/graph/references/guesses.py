@@ -1,5 +1,6 @@
 """Whether a reference that didn't resolve to a definition may reach it all the same."""
 
+from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolve.overloads import has_labels
 from crg_ci.graph.resolve.resolver import Resolver
@@ -13,11 +14,19 @@ from crg_ci.graph.resolve.values import (
     is_defined,
     is_missing,
 )
-from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference, Super
+from crg_ci.syntax.definitions import is_handed_out
+from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference, Super, wrapped_by
 
 
 def owners_of(resolver: Resolver, target: Target) -> list[Found]:
     return resolver.members.owners(resolver.declared_at(target.path, target.definition.at))
+
+
+def escapes(workspace: Workspace, target: Target) -> bool:
+    """Whether a local function can be called by its name from outside the function that it is written in."""
+    if target.removed or not workspace.language(target.path).scoping.loose_functions:
+        return False
+    return is_handed_out(workspace.source(target.path), target.definition.at)
 
 
 def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values, target: Target) -> bool:
@@ -26,18 +35,22 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
     if definition.kind == "macro" and reference.call and not target.removed and not is_defined(values):
         # A macro is in scope by the order of the text, which no import shows.
         return True
+    has_receiver = isinstance(reference.name, Member) or _is_taken_from_a_value(values, definition.name)
+    if definition.local and not definition.member:
+        return has_receiver and UNKNOWN in values and escapes(resolver.workspace, target)
     if not definition.member:
         may_be_passed_around = language.scoping.loose_functions and reference.call and not target.removed
-        return not definition.local and (
-            UNLOCATED in values or bool(may_be_passed_around and (UNKNOWN in values or is_missing(values)))
-        )
-    is_used = reference.call or definition.kind not in FUNCTION_KINDS - {"property"}
+        return UNLOCATED in values or bool(may_be_passed_around and (UNKNOWN in values or is_missing(values)))
+    is_used = (
+        reference.call
+        or definition.kind not in FUNCTION_KINDS - {"property"}
+        or _is_taken_from_a_value(values, definition.name)
+    )
     if definition.kind == "constructor" or not is_used:
         return False
     declared = None if target.removed else resolver.declared_at(target.path, definition.at)
     if declared and not has_labels(declared, reference.call):
         return False
-    has_receiver = isinstance(reference.name, Member)
     # A literal may be given more members later on.
     is_open = any(isinstance(v, Missing) and v.owner and v.owner.binding.kind == "object" for v in values)
     if (UNKNOWN in values or is_open) and (has_receiver or not is_defined(values)):
@@ -49,6 +62,13 @@ def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values
     ):
         return True
     return not _is_through_super(reference) and _may_dispatch_to(resolver, values, target)
+
+
+def _is_taken_from_a_value(values: Values, name: str) -> bool:
+    """Whether a variable holds the member of its own name, as after `const { save } = store`."""
+    held = values[0].binding.value if values and isinstance(values[0], Found) else None
+    held = wrapped_by(held) or held
+    return isinstance(held, Member) and held.name == name
 
 
 def _is_through_super(reference: Reference) -> bool:

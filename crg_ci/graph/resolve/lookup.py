@@ -6,7 +6,7 @@ from typing import Protocol
 from crg_ci.graph.files.declaring_files import DeclaringFiles
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.resolve.values import Found, Value, Values, merge
-from crg_ci.syntax.model import Binding, Call, Expr
+from crg_ci.syntax.model import Binding, Call, Expr, wrapped_by
 
 
 class Lookup(Protocol):
@@ -15,6 +15,9 @@ class Lookup(Protocol):
 
     def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
         """What a name refers to: a variable is itself here, and its value in `values`."""
+
+    def meanings(self, path: str, expression: Expr, call: Call | None = None) -> Values:
+        """The targets, and what those that are only another name stand for."""
 
     def values(self, path: str, expression: Expr, call: Call | None = None) -> Values:
         """What an expression evaluates to."""
@@ -40,4 +43,8 @@ def follow(lookup: Lookup, path: str, bindings: Iterable[Binding]) -> Values:
 
 
 def imported(lookup: Lookup, path: str, at: int, name: str, target: Expr) -> Values:
-    return lookup.once(("link", path, at, name), lambda: lookup.targets(path, target))
+    return lookup.once(("link", path, at, name), lambda: _meant(lookup, path, target))
+
+
+def _meant(lookup: Lookup, path: str, target: Expr) -> Values:
+    return lookup.meanings(path, target) if wrapped_by(target) else lookup.targets(path, target)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from crg_ci.graph.files.declaring_files import DeclaringFiles
 from crg_ci.graph.files.workspace import Workspace
-from crg_ci.graph.resolve import calls, injection
+from crg_ci.graph.resolve import calls, containers, injection
 from crg_ci.graph.resolve.members import Members
 from crg_ci.graph.resolve.namespaces import Namespaces
 from crg_ci.graph.resolve.namespaces.common import in_scope
@@ -22,7 +22,7 @@ from crg_ci.graph.resolve.values import (
     merge,
 )
 from crg_ci.syntax import model as syntax
-from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name
+from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name, wrapped_by
 
 # Each step takes up to eight of Python's thousand stack frames.
 _MAX_DEPTH = 90
@@ -53,7 +53,8 @@ class Resolver:
         return self.values(path, expression)
 
     def meanings(self, path: str, expression: Expr, call: Call | None = None) -> Values:
-        """The targets, and what those that are only another name stand for."""
+        if isinstance(expression, Call) and expression.wraps:
+            return self._wrapped(path, expression.wraps)
         return merge(self._with_aliased(target) for target in self.targets(path, expression, call))
 
     def values(self, path: str, expression: Expr, call: Call | None = None) -> Values:
@@ -98,12 +99,14 @@ class Resolver:
                 return self._values_of(path, expression, self.targets(path, expression, call), call)
             case Call():
                 return calls.result_of(self, self.members, path, expression)
-            case syntax.Generic():
-                return self._generic(path, expression)
-            case syntax.Element():
-                return merge(self._elements(value) for value in self.values(path, expression.of))
-            case syntax.Collection():
-                return (Many(self.values(path, expression.element)),)
+            case (
+                syntax.Generic()
+                | syntax.Element()
+                | syntax.Collection()
+                | syntax.Results()
+                | syntax.Unpacked()
+            ):
+                return containers.evaluate(self, path, expression)
             case syntax.Either():
                 return merge(self.values(path, option) for option in expression.options)
             case syntax.Imported():
@@ -148,9 +151,15 @@ class Resolver:
         if not isinstance(target, Found) or target.binding.inner is not None or target.binding.type:
             return (target,)
         value = target.binding.value
-        if not isinstance(value, Name | Member):
+        if not isinstance(value, Name | Member | syntax.Unpacked) and not wrapped_by(value):
             return (target,)
         return (target, *self.once(("alias", target.key), lambda: self.meanings(target.path, value)))
+
+    def _wrapped(self, path: str, function: Expr) -> Values:
+        """What a wrapper does with a function is not known, so calls of its result are guesses."""
+        meant = self.meanings(path, function)
+        functions = [value for value in meant if isinstance(value, Found) and value.binding.inner is not None]
+        return (*(value._replace(sure=False) for value in functions), UNKNOWN)
 
     def _variable(self, variable: Found) -> Values:
         path, binding = variable.path, variable.binding
@@ -170,26 +179,3 @@ class Resolver:
     def _supplied(self, supplier: Found) -> Values:
         returned = calls.returned(self, supplier)
         return merge((value, *value.elements) if isinstance(value, Many) else (value,) for value in returned)
-
-    def _generic(self, path: str, generic: syntax.Generic) -> Values:
-        base, arguments = generic
-        name = base.name if isinstance(base, Name | Member) else ""
-        if name in self.workspace.language(path).types.transparent_types:
-            chosen = arguments if name == "Union" else arguments[:1]
-            return merge(self.values(path, argument) for argument in chosen) or (UNKNOWN,)
-        results: list[Values] = []
-        for value in self.values(path, base):
-            if value is FOREIGN and arguments:
-                results.append((Many(merge(self.values(path, argument) for argument in arguments)),))
-            elif isinstance(value, Found) and not isinstance(value.binding.value, syntax.Collection):
-                results.append((value,))
-            else:
-                results.append(self._elements(value))
-        return merge(results)
-
-    def _elements(self, value: Value) -> Values:
-        if isinstance(value, Many):
-            return value.elements
-        if isinstance(value, Found) and isinstance(value.binding.value, syntax.Collection):
-            return self.values(value.path, value.binding.value.element)
-        return (UNKNOWN,)

@@ -23,6 +23,8 @@ class Found(NamedTuple):
 
 class Many(NamedTuple):
     elements: "Values"
+    places: tuple["Values", ...] = ()
+    """For a tuple, what stands at each place."""
 
 
 class Missing(NamedTuple):

@@ -25,6 +25,23 @@
   left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
   (#not-eq? @name "exports")) @definition.method
+; A function that is handed to a wrapper goes by the name that the wrapper's result is given.
+(export_statement
+  "default" @name
+  value: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value))
+) @definition.function
+(assignment_expression
+  left: (member_expression object: (_) @owner property: (_) @name)
+  right: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value))
+  (#any-of? @owner "exports" "module.exports")) @definition.method
+(assignment_expression
+  left: (member_expression property: (_) @name)
+  right: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value))
+  (#eq? @name "exports")) @definition.function
+(pair
+  key: (property_identifier) @name
+  value: (call_expression function: (identifier) arguments: (arguments . (arrow_function body: (statement_block) @body) @value))
+) @definition.function
 (function_expression name: (_) @name body: (_) @body) @definition.function @inward
 (class name: (_) @name body: (_) @body) @definition.class @inward
 
@@ -32,6 +49,7 @@
 (variable_declarator
   name: (object_pattern [(shorthand_property_identifier_pattern) @name @value (pair_pattern value: (identifier) @name) @value])
 ) @definition.variable
+(variable_declarator name: (array_pattern (identifier) @name) value: (call_expression) @result) @definition.variable
 (for_in_statement kind: _ left: (identifier) @name right: (_) @each) @definition.variable
 (pair key: (property_identifier) @name value: (_) @value) @definition.field
 (object [(spread_element) (pair key: [(computed_property_name) (string)])] @base)

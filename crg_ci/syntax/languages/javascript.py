@@ -4,12 +4,27 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
-from crg_ci.syntax.languages import import_scans
+from crg_ci.syntax.languages import import_scans, js_wrappers
 from crg_ci.syntax.languages.js_modules import OWN_MODULE, locate
-from crg_ci.syntax.model import DEFAULT_EXPORT, STAR, Builtin, Call, Expr, Imported, Link, Member, Name
+from crg_ci.syntax.languages.js_wrappers import is_loaded
+from crg_ci.syntax.model import (
+    DEFAULT_EXPORT,
+    STAR,
+    Anonymous,
+    Builtin,
+    Call,
+    Collection,
+    Expr,
+    Imported,
+    Link,
+    Member,
+    Name,
+    Results,
+)
 from crg_ci.syntax.rules import children, part, text, words
 
 _OWN_EXPORTS = words("exports module.exports")
+_MAX_LOADER_DEPTH = 9
 _RETURN_THEIR_ARGUMENT = words("Object.assign Object.freeze Object.create Object.seal")
 
 
@@ -24,7 +39,25 @@ def _call(node: Node, read: Read) -> Expr:
         return Call(Member(read(function), "constructor", function.start_byte))
     if spelled in ("require", "import"):
         return _module(first)
-    return read(first) if spelled in _RETURN_THEIR_ARGUMENT else Call(read(function))
+    if spelled in _RETURN_THEIR_ARGUMENT:
+        return read(first)
+    return Call(read(function), wraps=js_wrappers.wrapped(first, read))
+
+
+def _array(node: Node, read: Read) -> Expr:
+    """One that is returned is mostly a tuple, as in `return [value, setValue]`."""
+    around = node.parent.parent if node.parent and node.parent.type == "as_expression" else node.parent
+    if around and around.type == "return_statement" and node.named_child_count > 1:
+        return Results(tuple(map(read, children(node)[: rules.MAX_ALTERNATIVES])))
+    return Collection(read(part(node, 0)))
+
+
+def _exported_value(node: Node | None, read: Read) -> Expr:
+    """A function that is written inside its wrapper's call is the definition that takes the export's name."""
+    value = read(node)
+    first = part(part(node, "arguments"), 0)
+    is_written_here = first and first.type in ("arrow_function", "function_expression")
+    return Anonymous(first.start_byte) if first and is_written_here and not is_loaded(value) else value
 
 
 def _member(node: Node, read: Read) -> Expr:
@@ -66,6 +99,18 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
             yield from _required(node, read)
         case _:
             yield Link("", read(node), node.start_byte, optional=_may_fail(node))
+            yield from _lazily_loaded(node, read)
+
+
+def _lazily_loaded(loading: Node, read: Read) -> Iterator[Link]:
+    """The variable in `const View = lazy(() => import("./View"))`."""
+    around = loading.parent
+    for _ in range(_MAX_LOADER_DEPTH):
+        if around and around.type == "variable_declarator":
+            if is_loaded(value := read(part(around, "value"))):
+                yield Link(text(part(around, "name")), value, around.start_byte)
+            return
+        around = around and around.parent
 
 
 def _may_fail(node: Node) -> bool:
@@ -111,7 +156,7 @@ def _exports(node: Node, read: Read) -> Iterator[Link]:
     declared = [name._replace(at=at) for name in _declared_names(part(node, "declaration"))]
     keywords = {child.type for child in node.children}
     if keywords & {"default", "="}:
-        value = declared[0] if declared else read(part(node, -1))
+        value = declared[0] if declared else _exported_value(part(node, -1), read)
         yield Link(DEFAULT_EXPORT, value, at, exported=True, whole="=" in keywords)
         return
     if STAR in keywords:
@@ -142,7 +187,7 @@ def _commonjs_exports(node: Node, read: Read) -> Iterator[Link]:
     target = part(node, "left")
     name = text(target).removeprefix("module.").removeprefix("exports").removeprefix(".")
     if "." not in name:
-        value = read(part(node, "right"))
+        value = _exported_value(part(node, "right"), read)
         yield Link(name or DEFAULT_EXPORT, value, node.start_byte, exported=True, whole=not name)
 
 
@@ -170,7 +215,7 @@ JAVASCRIPT = Language(
             "spread_element": lambda node, read: (
                 read(part(node, 0)) if node.parent and node.parent.type == "object" else None
             ),
-            "array": rules.collection(0),
+            "array": _array,
             "binary_expression": _binary,
             "ternary_expression": rules.either("consequence", "alternative"),
             "assignment_expression": rules.inner("right"),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from crg_ci.syntax.languages.js_aliases import aliased_paths
 from crg_ci.syntax.project import Project, folder_of, folders_above, join
 
 OWN_MODULE = "exports of this file"
@@ -15,6 +16,9 @@ _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|distribution|build|lib|out)/(?:(?:
 _SOURCE_FOLDERS = ("src", "source", "lib", "")
 _COMMENT_OR_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
 _PACKAGE_NAME = re.compile(r"(?:@[\w.-]+/)?\w[\w.:-]*")
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(?!.*\.tgz$)(.+)")
+_PACKAGE_ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.-]+/)?[A-Za-z][\w.-]*)(?:@|$)")
 _MAX_EXTENDS = 8
 
 
@@ -26,10 +30,12 @@ def locate(module: str, importer: str, project: Project) -> list[str] | None:
         return _first_file([join(folder_of(importer), module)], project)
     if files := _first_file(_mapped_paths(module, importer, project), project):
         return files
+    if files := _first_file(aliased_paths(module, importer, project), project):
+        return files
     package = _PACKAGE_NAME.match(module)
     if package is None:
         return []
-    if (folder := project.derived(_workspace_packages).get(package[0])) is not None:
+    if (folder := _package_folder(package[0], importer, project)) is not None:
         return _first_file(_package_entries(folder, module[package.end() + 1 :], project), project)
     # A bundler may alias a bare name to one of the project's own folders.
     may_be_alias = "/" in module and any(
@@ -95,6 +101,22 @@ def _path_settings(project: Project, config: str, depth: int = 0) -> tuple[str |
     if own := _table(options, "paths"):
         paths_folder, paths = folder, own
     return base_url, paths_folder, paths
+
+
+def _package_folder(name: str, importer: str, project: Project) -> str | None:
+    """A dependency may be another package of the repository, under its own name or under an alias."""
+    packages = project.derived(_workspace_packages)
+    for folder in folders_above(importer):
+        manifest = _read_json(project, join(folder, "package.json"))
+        for version in _strings(
+            [_table(manifest, key).get(name) for key in _DEPENDENCIES] if manifest else []
+        ):
+            if local := _LOCAL_PATH.match(version):
+                target = join(folder, local[1])
+                return target if project.has(join(target, "package.json")) else None
+            if alias := _PACKAGE_ALIAS.match(version):
+                return packages.get(alias[1])
+    return packages.get(name)
 
 
 def _workspace_packages(project: Project) -> dict[str, str]:

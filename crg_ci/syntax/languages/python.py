@@ -9,7 +9,7 @@ from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import MembersInClassBody
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages import import_scans, pytest_fixtures
-from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, This
+from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, Results, This
 from crg_ci.syntax.namespaces import (
     DottedModules,
 )
@@ -192,6 +192,9 @@ PYTHON = Language(
             # What `with` yields is the manager itself or, from a generator, its element.
             "as_pattern": lambda node, read: Generic(read(part(node, 0))),
             "assignment": rules.inner("right"),
+            "expression_list": lambda node, read: Results(
+                tuple(map(read, children(node)[: rules.MAX_ALTERNATIVES]))
+            ),
             "none": rules.null,
             "conditional_expression": rules.either(0, 2),
             **rules.each("parenthesized_expression await", rules.inner()),
@@ -221,6 +224,7 @@ PYTHON = Language(
     types=Types(
         vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
         transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
+        tuples=words("tuple Tuple"),
         constructor_name="__init__",
         plain_bases=words("object ABC Generic Protocol"),
         catch_all="__getattr__",

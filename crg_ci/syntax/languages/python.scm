@@ -17,6 +17,7 @@
 (as_pattern alias: (as_pattern_target (identifier) @name)) @value @definition.variable
 (for_statement left: (identifier) @name right: (_) @each) @definition.variable
 (for_in_clause left: (identifier) @name right: (_) @each) @definition.variable
+(assignment left: (pattern_list (identifier) @name) right: [(call) (await)] @result) @definition.variable
 (pattern_list (identifier) @name @definition.variable)
 (case_pattern (dotted_name . (identifier) @name @definition.variable .))
 (tuple_pattern (identifier) @name @definition.variable)

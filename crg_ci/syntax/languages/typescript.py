@@ -3,8 +3,8 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Read
 from crg_ci.syntax.languages.javascript import JAVASCRIPT
-from crg_ci.syntax.model import Builtin, Expr
-from crg_ci.syntax.rules import part, text, words
+from crg_ci.syntax.model import Builtin, Expr, Results
+from crg_ci.syntax.rules import children, part, text, words
 
 _VAGUE = words("any unknown object")
 
@@ -26,6 +26,9 @@ TYPESCRIPT = JAVASCRIPT._replace(
             "nested_type_identifier": rules.member("module", "name"),
             "nested_identifier": rules.member(0, 1),
             "generic_type": rules.generic("name", "type_arguments"),
+            "tuple_type": lambda node, read: Results(
+                tuple(map(read, children(node)[: rules.MAX_ALTERNATIVES]))
+            ),
             "array_type": rules.collection(0),
             "object_type": rules.anonymous,
             "predefined_type": lambda node, read: None if text(node) in _VAGUE else Builtin(node.start_byte),

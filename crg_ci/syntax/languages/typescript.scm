@@ -18,6 +18,11 @@
 (public_field_definition
   name: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+(public_field_definition
+  name: (_) @name
+  !type
+  value: (call_expression function: (identifier) arguments: (arguments . (arrow_function body: (statement_block) @body) @value))
+) @definition.method
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (property_signature name: (_) @name type: (_)? @type) @definition.field
 (variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable

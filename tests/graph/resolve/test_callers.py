@@ -4,7 +4,15 @@ from tests.graph.scenario import cases, check_callers
 
 
 @pytest.mark.parametrize(
-    "scenario", cases("python_names", "python_members", "javascript_names", "javascript_members", "go")
+    "scenario",
+    cases(
+        "python_names",
+        "python_members",
+        "javascript_names",
+        "javascript_members",
+        "javascript_applications",
+        "go",
+    ),
 )
 def test_callers(repo, scenario):
     check_callers(repo, scenario)
