@@ -7,8 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 PROJECT = Path(__file__).parent.parent
 GIT_VERSION = tuple(map(int, re.findall(rb"\d+", subprocess.check_output(["git", "version"]))[:2]))
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="imitates something with Linux's own means")
 
 
 def run_crg(*args, cwd, env=None):

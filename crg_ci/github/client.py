@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import requests
 
+from crg_ci import https
 from crg_ci.errors import CrgError
 from crg_ci.github.job import Job, dig
 
@@ -38,7 +39,7 @@ class Client:
             raise ApiError("GITHUB_API_URL is not set.")
         self._job = job
         self._patience: float = PATIENCE_SECONDS
-        self._session = requests.Session()
+        self._session = https.open_session()
         self._session.headers.update({"Accept": "application/vnd.github+json", "User-Agent": "crg-ci"})
         self._session.auth = self._authorize  # a plain header would lose to the runner's ~/.netrc
 
@@ -102,6 +103,8 @@ class Client:
         except ValueError as error:
             raise ApiError("GITHUB_API_URL or GITHUB_GRAPHQL_URL is not an address.") from error
         except OSError as error:
+            if fault := https.certificate_fault(error):
+                raise ApiError(f"GitHub's certificate is not trusted: {fault}.", https.TRUST_HINT) from error
             raise PassingError(f"GitHub could not be reached ({type(error).__name__}).") from error
         if not response.ok:
             raise _refusal(response, dig(_json(response), "message").replace(self._job.token, "***")[:200])
@@ -120,8 +123,8 @@ def _refusal(response: requests.Response, words: str) -> ApiError:
     if status in (403, 404):
         return ApiError(
             f"The token is read-only or lacks permission {answer}.",
-            "Give the job `pull-requests: write`. A pull request from a fork or from Dependabot has a "
-            "read-only token: post from a `workflow_run` workflow, as crg-ci's docs/action.md shows.",
+            "Give the job `pull-requests: write`. A pull request from a fork has a read-only token "
+            "all the same: post from a `workflow_run` workflow, as crg-ci's docs/action.md shows.",
         )
     return ApiError(f"GitHub refused the request {answer}.")
 

@@ -92,13 +92,18 @@ def _read_chosen(vocabulary: Vocabulary, folder: Path) -> bytes:
 def _download(vocabulary: Vocabulary) -> bytes:
     import requests
 
+    from crg_ci import https
+
     url = f"{(os.environ.get(MIRROR_VARIABLE) or ORIGIN).rstrip('/')}/{vocabulary.file_name}"
     data = bytearray()
     deadline = time.monotonic() + TOTAL_SECONDS
     # requests' own messages can hold the password of a proxy or a mirror, so none is passed on.
     try:
         _note(f"downloading the {vocabulary.name} vocabulary from {urlsplit(url).hostname} (first use only)")
-        with requests.get(url, stream=True, timeout=SILENCE_SECONDS) as response:
+        with (
+            https.open_session() as session,
+            session.get(url, stream=True, timeout=SILENCE_SECONDS) as response,
+        ):
             if not response.ok:
                 raise _unavailable(vocabulary, f"the server answered {response.status_code}")
             for chunk in response.iter_content(8192):
@@ -110,16 +115,20 @@ def _download(vocabulary: Vocabulary) -> bytes:
     except requests.Timeout as error:
         raise _unavailable(vocabulary, f"no answer in {SILENCE_SECONDS} seconds") from error
     except (OSError, ValueError) as error:
+        if fault := https.certificate_fault(error):
+            cause = f"the server's certificate is not trusted: {fault}"
+            raise _unavailable(vocabulary, cause, https.TRUST_HINT) from error
         raise _unavailable(vocabulary, f"the connection failed ({type(error).__name__})") from error
     if not vocabulary.matches(bytes(data)):
         raise _unavailable(vocabulary, "what arrived has the wrong hash")
     return bytes(data)
 
 
-def _unavailable(vocabulary: Vocabulary, cause: str) -> TokenizerError:
+def _unavailable(vocabulary: Vocabulary, cause: str, hint: str = "") -> TokenizerError:
     return TokenizerError(
         f"Can't download the {vocabulary.name} vocabulary: {cause}.",
-        f"Offline, save {vocabulary.url} in a folder and name it with --vocabulary-dir, point "
+        hint
+        or f"Offline, save {vocabulary.url} in a folder and name it with --vocabulary-dir, point "
         "TIKTOKEN_CACHE_DIR at a filled tiktoken cache, or use the approx tokenizer, which needs no network.",
     )
 

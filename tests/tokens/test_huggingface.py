@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants, hf_hub_download
+from huggingface_hub import hf_hub_download
 
 from crg_ci.errors import TokenizerError
 from crg_ci.tokens import load_counter
@@ -56,11 +56,9 @@ def test_a_missing_file(tmp_path):
         load_counter(str(tmp_path / "tokenizer.json"))
 
 
-@pytest.mark.parametrize("name", ["hf:", "hf:not a name", f"hf:{GPT2}"])
-def test_a_model_that_cannot_be_had(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
-    with pytest.raises(TokenizerError, match="Offline, give the path"):
+@pytest.mark.parametrize("name", ["hf:", "hf:not a name"])
+def test_a_name_that_no_model_can_have(name):
+    with pytest.raises(TokenizerError, match="not a model's name"):
         load_counter(name)
 
 

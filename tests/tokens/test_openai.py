@@ -102,3 +102,12 @@ def test_estimating_imports_no_exact_tokenizer():
         "print(sorted({'tiktoken', 'requests', 'tokenizers', 'platformdirs'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-I", "-c", script], text=True) == "[]\n"
+
+
+def test_without_tiktoken_only_its_own_tokenizers_are_refused(monkeypatch):
+    monkeypatch.delitem(sys.modules, "crg_ci.tokens.openai", raising=False)
+    monkeypatch.setitem(sys.modules, "tiktoken", None)
+
+    assert load_counter("approx").count("word")
+    with pytest.raises(TokenizerError, match="need the package tiktoken"):
+        load_counter("gpt-4o")
