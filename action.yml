@@ -25,6 +25,28 @@ inputs:
   exclude:
     description: Paths to skip, one gitignore-style pattern a line. Empty leaves the config file's value.
     default: ""
+  extend-exclude:
+    description: More paths to skip, on top of the config file's, one pattern a line.
+    default: ""
+  only:
+    description: Measure just these paths, one pattern a line. Callers and breakage are still found everywhere.
+    default: ""
+  fold:
+    description: true tells moved, reformatted and repeated edits in a line. Empty leaves the config file's value.
+    default: ""
+  cap:
+    description: The most tokens that the context may hold. Empty leaves the config file's value.
+    default: ""
+  intent:
+    description: >-
+      true starts the context with the pull request's title and body. Empty leaves the config file's value.
+    default: ""
+  untested:
+    description: false stops reporting changed functions that no test refers to. Empty leaves the config file's value.
+    default: ""
+  config:
+    description: A config file to read in place of the repository's, from the working directory.
+    default: ""
   comment:
     description: When to comment on the pull request, one of always, on-failure and never.
     default: always
@@ -83,15 +105,23 @@ runs:
       env:
         CRG_CI_PYTHON: ${{ steps.python.outputs.python-path }}
         CRG_CI_INPUT_TOKENIZER: ${{ inputs.tokenizer }}
+        CRG_CI_INPUT_ARGS: ${{ inputs.args }}
       run: |
+        # That Python finds its shared library by itself only in the folder where a hosted runner keeps it.
+        library=""
+        if [ "$RUNNER_OS" = Linux ]; then
+          library="${CRG_CI_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+          export LD_LIBRARY_PATH="$library"
+        fi
         venv="$RUNNER_TEMP/crg-ci-venv"
         python="$venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
-        case "$CRG_CI_INPUT_TOKENIZER" in hf:* | *.json) extra="[hf]" ;; *) extra="" ;; esac
+        shopt -s nocasematch
+        case "$CRG_CI_INPUT_TOKENIZER $CRG_CI_INPUT_ARGS" in *hf:* | *.json*) extra="[hf]" ;; *) extra="" ;; esac
         if [ ! -e "$python" ]; then "$CRG_CI_PYTHON" -I -m venv "$venv"; fi
         cd "$GITHUB_ACTION_PATH"
         "$python" -I -m pip install --quiet --disable-pip-version-check --no-input ".$extra"
-        echo "python=$python" >> "$GITHUB_OUTPUT"
+        printf 'python=%s\nlibrary=%s\n' "$python" "$library" >> "$GITHUB_OUTPUT"
 
     # Only the measuring step learns which tokenizer is in force, so this takes the newest cache by prefix.
     - id: restore
@@ -110,17 +140,28 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         CRG_CI_PYTHON: ${{ steps.install.outputs.python }}
+        CRG_CI_LIBRARY: ${{ steps.install.outputs.library }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
+        # On Windows, Git Bash would turn `/docs` into `C:/Program Files/Git/docs`.
+        MSYS2_ENV_CONV_EXCL: CRG_CI_INPUT_
         CRG_CI_INPUT_MIN_SAVINGS: ${{ inputs.min-savings }}
         CRG_CI_INPUT_BASELINE: ${{ inputs.baseline }}
         CRG_CI_INPUT_MAX_TOKENS: ${{ inputs.max-tokens }}
         CRG_CI_INPUT_TOKENIZER: ${{ inputs.tokenizer }}
         CRG_CI_INPUT_EXCLUDE: ${{ inputs.exclude }}
+        CRG_CI_INPUT_EXTEND_EXCLUDE: ${{ inputs.extend-exclude }}
+        CRG_CI_INPUT_ONLY: ${{ inputs.only }}
+        CRG_CI_INPUT_FOLD: ${{ inputs.fold }}
+        CRG_CI_INPUT_CAP: ${{ inputs.cap }}
+        CRG_CI_INPUT_INTENT: ${{ inputs.intent }}
+        CRG_CI_INPUT_UNTESTED: ${{ inputs.untested }}
+        CRG_CI_INPUT_CONFIG: ${{ inputs.config }}
         CRG_CI_INPUT_COMMENT: ${{ inputs.comment }}
         CRG_CI_INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
         CRG_CI_INPUT_ARGS: ${{ inputs.args }}
         CRG_CI_INPUT_FROM_REPORT: ${{ inputs.from-report }}
       run: |
+        if [ -n "$CRG_CI_LIBRARY" ]; then export LD_LIBRARY_PATH="$CRG_CI_LIBRARY"; fi
         export TIKTOKEN_CACHE_DIR="${TIKTOKEN_CACHE_DIR:-$RUNNER_TEMP/crg-ci-vocabulary}"
         "$CRG_CI_PYTHON" -I -X utf8 -m crg_ci github
 

@@ -7,19 +7,21 @@ from typing import Any
 import click
 
 from crg_ci.cli import shared
-from crg_ci.cli.flags import open_repository, read_options
+from crg_ci.cli.flags import read_options
 from crg_ci.cli.measure import GATE_FAILED, print_report
 from crg_ci.config import select_change
 from crg_ci.errors import UsageError
 from crg_ci.github import log, publish
-from crg_ci.github.event import change_of_event
+from crg_ci.github.annotations import annotate_report
+from crg_ci.github.event import change_of_event, intent_of_event
 from crg_ci.github.inputs import input_arguments
 from crg_ci.github.job import Job
 from crg_ci.github.outputs import write_outputs
 from crg_ci.github.saved import load_report
 from crg_ci.pipeline import Pipeline
-from crg_ci.repo import Selection
-from crg_ci.repo.fetch import authenticate
+from crg_ci.repo import Repository, Selection
+from crg_ci.repo.credentials import authenticate
+from crg_ci.repo.locate import locate_checkout
 from crg_ci.report import Report
 
 
@@ -61,18 +63,18 @@ def command(**flags: Any) -> int:
 
 
 def _measure(job: Job, flags: dict[str, Any]) -> int:
-    with open_repository(flags) as repository:
-        authenticate(repository, job.server_url, job.token)
+    with Repository(locate_checkout(flags["directory"], os.environ.get("GITHUB_WORKSPACE"))) as repository:
+        authenticate(repository.git, job.server_url, job.token)
         options = read_options(repository, flags)
         selection = select_change(flags["commit"], flags["base"], flags["head"], flags["worktree"])
         if selection == Selection():
             selection = change_of_event(job, repository)
-        report, context = Pipeline(repository, options).measure(selection)
-    write_outputs(report, context, options, os.environ)
-    with log.commands_stopped():
-        print_report(report, options.format)
-    _publish(job, report, flags)
-    log.annotate_report(report, breakage_fails=options.fail_on_breakage)
+        report, context = Pipeline(repository, options).measure(selection, intent=intent_of_event(job))
+        write_outputs(report, context, options, os.environ)
+        with log.commands_stopped():
+            print_report(report, options.format)
+        _publish(job, report, flags)
+        annotate_report(job, repository, report, options)
     return GATE_FAILED if report.gate.status == "failed" else 0
 
 

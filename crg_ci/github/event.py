@@ -7,14 +7,25 @@ from crg_ci.repo import Repository, Selection
 from crg_ci.repo.fetch import Remote, is_commit_id
 
 
+def remote_of(job: Job, repository: Repository) -> Remote:
+    origin = Remote(repository)
+    fork = job.get("pull_request.head.repo.full_name")
+    if fork not in ("", job.repository) and origin.url().removesuffix(".git").endswith(
+        (f"/{fork}", f":{fork}")
+    ):
+        # The fork's branch of the same name is not the pull request's base.
+        return Remote(repository, job.repository_url)
+    return origin
+
+
+def intent_of_event(job: Job) -> str | None:
+    """None leaves it to the commits' messages."""
+    return f"{job.get('pull_request.title')}\n{job.get('pull_request.body')}".strip() or None
+
+
 def change_of_event(job: Job, repository: Repository) -> Selection:
     """Fetches whatever the checkout lacks of it."""
-    remote = Remote(repository)
-    fork = job.get("pull_request.head.repo.full_name")
-    if fork not in ("", job.repository) and remote.url().removesuffix(".git").endswith(f"/{fork}"):
-        # The fork's branch of the same name is not the pull request's base.
-        remote = Remote(repository, job.repository_url)
-
+    remote = remote_of(job, repository)
     if job.get("pull_request"):
         return _pull_request(job, remote)
     if job.event == "push":

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 
 from crg_ci.errors import UsageError
 
-_FLAGS = ("min-savings", "baseline", "max-tokens", "tokenizer", "comment", "comment-key", "from-report")
+_VALUES = (
+    *("config", "min-savings", "baseline", "max-tokens", "tokenizer", "cap"),
+    *("comment", "comment-key", "from-report"),
+)
+_LISTS = ("exclude", "extend-exclude", "only")
+_SWITCHES = ("fold", "intent", "untested")
 
 
 def input_arguments(env: Mapping[str, str]) -> list[str]:
@@ -18,6 +23,13 @@ def input_arguments(env: Mapping[str, str]) -> list[str]:
         arguments = shlex.split(read("args"))
     except ValueError as error:
         raise UsageError(f"Can't split the `args` input: {error}.", "Quote it as for a shell.") from error
-    arguments += [f"--{name}={read(name)}" for name in _FLAGS if read(name)]
-    arguments += [f"--exclude={line.strip()}" for line in read("exclude").splitlines() if line.strip()]
-    return arguments
+    arguments += [f"--{name}={read(name)}" for name in _VALUES if read(name)]
+    for name in _LISTS:
+        arguments += [f"--{name}={line.strip()}" for line in read(name).splitlines() if line.strip()]
+    return arguments + [_switch(name, read(name)) for name in _SWITCHES if read(name)]
+
+
+def _switch(name: str, value: str) -> str:
+    if value.lower() not in ("true", "false"):
+        raise UsageError(f"The `{name}` input must be true or false, not {value!r}.")
+    return f"--{name}" if value.lower() == "true" else f"--no-{name}"

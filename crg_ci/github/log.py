@@ -2,18 +2,19 @@
 
 import secrets
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 from crg_ci.errors import CrgError
 from crg_ci.render.escape import terminal_text
-from crg_ci.report import Report
 
 Level = Literal["error", "warning", "notice"]
 
 # GitHub shows no more of one level from a step.
 _ANNOTATIONS_SHOWN = 10
+_written: Counter[Level] = Counter()
 
 
 def annotate(level: Level, message: str, *, title: str = "crg-ci", **place: str | int) -> None:
@@ -22,18 +23,12 @@ def annotate(level: Level, message: str, *, title: str = "crg-ci", **place: str 
         for name, value in {**place, "title": title}.items()
     )
     _write(f"::{level} {properties}::{_escape(message)}")
+    _written[level] += 1
 
 
-def annotate_report(report: Report, *, breakage_fails: bool) -> None:
-    if report.gate.status == "failed":
-        annotate("error", " ".join(report.gate.reasons), title="crg-ci: gate failed")
-    breakage = [finding for finding in report.findings if finding.is_breakage]
-    others = [finding for finding in report.findings if not finding.is_breakage]
-    for finding in breakage[:_ANNOTATIONS_SHOWN] + others[:_ANNOTATIONS_SHOWN]:
-        level: Level = "notice" if not finding.is_breakage else "error" if breakage_fails else "warning"
-        annotate(
-            level, finding.message, title=f"crg-ci: {finding.kind}", file=finding.path, line=finding.line
-        )
+def room(level: Level) -> int:
+    """How many more annotations of this level GitHub will show."""
+    return max(_ANNOTATIONS_SHOWN - _written[level], 0)
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """Fetches the commits that a CI checkout lacks, and no others. A full clone never turns shallow."""
 
-import base64
 import re
 import time
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo.gitpython import Runner
 from crg_ci.repo.repository import Repository
 
 _TIMEOUT_SECONDS = 600
@@ -17,31 +17,13 @@ def is_commit_id(text: str) -> bool:
     return re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text) is not None
 
 
-def authenticate(repository: Repository, server_url: str, token: str) -> None:
-    """Every later fetch, a partial clone's included, sends the token to that server and to no other.
-
-    It travels in git's environment: never on a command line, never on disk.
-    """
-    env = repository.git.env
-    env["GIT_TERMINAL_PROMPT"] = "0"
-    if not (server_url and token):
-        return
-    stored = repository.git.run("config", "--get-urlmatch", "http.extraheader", server_url, ok=(0, 1, 128))
-    if stored.lower().startswith(b"authorization:"):
-        return  # The checkout kept its own credentials, and GitHub refuses a request with two.
-    secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-    index = int(env.get("GIT_CONFIG_COUNT") or 0)
-    env[f"GIT_CONFIG_KEY_{index}"] = f"http.{server_url}/.extraheader"
-    env[f"GIT_CONFIG_VALUE_{index}"] = f"Authorization: Basic {secret}"
-    env["GIT_CONFIG_COUNT"] = str(index + 1)
-
-
 class Remote:
     """A checkout's history, filled in on demand from a remote's name or URL. Commits are full ids."""
 
     def __init__(self, repository: Repository, source: str = "origin") -> None:
         self._repository = repository
         self._source = source
+        self._runner = Runner(repository.git)
 
     def url(self) -> str:
         return self._git("ls-remote", "--get-url", self._source)
@@ -118,5 +100,5 @@ class Remote:
             time.sleep(pauses.pop(0))
 
     def _git(self, *args: str, ok: tuple[int, ...] = (0,)) -> str:
-        output = self._repository.git.run(*args, ok=ok, timeout=_TIMEOUT_SECONDS)
+        output = self._runner.run(*args, ok=ok, timeout=_TIMEOUT_SECONDS)
         return output.decode("utf-8", "surrogateescape").strip()

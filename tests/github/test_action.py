@@ -2,24 +2,28 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
+import pytest
 import yaml
 
+from crg_ci.github.inputs import input_arguments
 from tests.github.runner import cart, read_outputs
 from tests.github.standin import TOKEN
-from tests.helpers import PROJECT
+from tests.helpers import PROJECT, linux_only
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text("utf-8"))
 STEPS = ACTION["runs"]["steps"]
 DOCS = (PROJECT / "docs/action.md").read_text("utf-8")
 
 
-def run_action(workspace, variables, inputs):
+def run_action(workspace, variables, inputs, python=sys.executable):
     """Executes the `run:` steps. In place of setup-python stands the Python that runs the tests."""
-    values = {"github.token": TOKEN, "steps.python.outputs.python-path": sys.executable}
+    values = {"github.token": TOKEN, "steps.python.outputs.python-path": str(python)}
 
     def expand(text):
         return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: values[found[1]], text)
@@ -32,7 +36,7 @@ def run_action(workspace, variables, inputs):
         output.touch()
         env = {name: expand(value) for name, value in step["env"].items()} | {"GITHUB_OUTPUT": str(output)}
         done = subprocess.run(
-            ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
+            [shutil.which("bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
             cwd=workspace / expand(step.get("working-directory", ".")),
             env=os.environ | variables | env,
             capture_output=True,
@@ -41,7 +45,7 @@ def run_action(workspace, variables, inputs):
         steps.append(done)
         values |= {f"steps.{step['id']}.outputs.{name}": text for name, text in read_outputs(output).items()}
         assert output.stat().st_size, done.stdout + done.stderr
-    return steps, {name: expand(declared["value"]) for name, declared in ACTION["outputs"].items()}
+    return steps, lambda name: expand(ACTION["outputs"][name]["value"])
 
 
 def test_the_real_steps_install_post_a_comment_and_fail_the_gate(hub, tmp_path):
@@ -65,17 +69,52 @@ def test_the_real_steps_install_post_a_comment_and_fail_the_gate(hub, tmp_path):
         "args": "--tokenizer chars4",
     }
 
-    (install, measure), outputs = run_action(clone.path, variables, inputs)
+    (install, measure), output = run_action(clone.path, variables, inputs)
 
-    assert (install.returncode, measure.returncode, outputs["gate"]) == (0, 1, "failed"), measure.stderr
+    assert (install.returncode, measure.returncode, output("gate")) == (0, 1, "failed"), measure.stderr
     (body,) = hub.server.bodies
     assert "Gate failed" in body
     local = hub.origin.report("--commit", "refs/pull/7/merge", "--exclude", "*.md", "--tokenizer", "chars4")
-    assert int(outputs["graph-tokens"]) == local["tokens"]["graph"]
-    assert "round(sum(items), 2)" in Path(outputs["context-file"]).read_text("utf-8")
+    assert int(output("graph-tokens")) == local["tokens"]["graph"]
+    assert "round(sum(items), 2)" in Path(output("context-file")).read_text("utf-8")
     assert TOKEN not in install.stdout + install.stderr + measure.stdout + measure.stderr
     assert clone.git("status", "--short", "--ignored") == ""
     assert not [name for name in ("trapped", "path", "env") if (tmp_path / name).exists()]
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("inputs", "wanted"),
+    [
+        ({"tokenizer": "gpt-4o"}, "."),
+        ({"tokenizer": "HF:acme/model"}, ".[hf]"),
+        ({"tokenizer": "models/Tokenizer.JSON"}, ".[hf]"),
+        ({"args": "--verify-with hf:acme/model --fold"}, ".[hf]"),
+    ],
+)
+def test_each_step_finds_pythons_library_and_the_extra_is_installed_where_needed(tmp_path, inputs, wanted):
+    python, calls = tmp_path / "tool cache/x64/bin/python", tmp_path / "calls"
+    python.parent.mkdir(parents=True)
+    python.write_text(
+        f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = "{python.parents[1]}/lib:/own" ] || exit 127\n'
+        f'echo "$*" >> "{calls}"; echo "ran=yes" >> "$GITHUB_OUTPUT"\n'
+        'if [ "$3" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin"; fi\n'
+    )
+    python.chmod(0o755)
+    variables = {"RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux", "GITHUB_ACTION_PATH": str(PROJECT)}
+
+    run_action(tmp_path, variables | {"LD_LIBRARY_PATH": "/own"}, inputs, python)
+
+    assert [call.split()[-1] for call in calls.read_text().splitlines()[1:]] == [wanted, "github"]
+
+
+def test_every_input_reaches_the_program_as_it_was_written():
+    env = STEPS[-2]["env"]
+    passed = {name: text for name, text in env.items() if name.startswith(env["MSYS2_ENV_CONV_EXCL"])}
+
+    for name in ACTION["inputs"].keys() - {"github-token", "working-directory"}:
+        (variable,) = [variable for variable, text in passed.items() if text == f"${{{{ inputs.{name} }}}}"]
+        assert input_arguments({variable: "true"})[0].split("=")[0] in (f"--{name}", "true")
 
 
 def test_every_action_is_pinned_by_commit():
@@ -102,3 +141,24 @@ def test_the_docs_name_every_input_and_output():
     rows = "".join(re.findall(r"^\| (`.*?) \|", DOCS, re.MULTILINE))
 
     assert [name for name in [*ACTION["inputs"], *ACTION["outputs"]] if f"`{name}`" not in rows] == []
+
+
+@pytest.mark.parametrize("is_merged_result", [False, True])
+def test_the_gitlab_job_leaves_out_the_target_branchs_new_work(hub, is_merged_result):
+    target = hub.push("main", {"theirs.py": "x = 1\n"})
+    hub.pull_request({"mine.py": "y = 2\n"})
+    hub.origin.git("checkout", "-q", "refs/pull/7/merge" if is_merged_result else "feature")
+    job = yaml.safe_load(re.search(r"```yaml\n(review-cost:.*?)```", DOCS, re.DOTALL)[1])["review-cost"]
+    env = {
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": hub.start,
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target if is_merged_result else "",
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
+    }
+
+    script = "\n".join(line for line in job["script"] if "pip install" not in line)
+    subprocess.run(
+        [shutil.which("bash"), "-ec", script], cwd=hub.origin.path, env=os.environ | env, check=True
+    )
+
+    context = (hub.origin.path / "context.txt").read_text("utf-8")
+    assert "mine.py" in context and "theirs.py" not in context

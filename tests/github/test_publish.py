@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from crg_ci.tokens.vocabulary import MIRROR_VARIABLE
-from tests.github.runner import FILLER, PAY, cart
+from tests.github.runner import PAY, cart
 from tests.github.standin import REPOSITORY, Fault
 from tests.helpers import run_crg
 from tests.tokens.server import VocabularyServer
@@ -108,14 +108,6 @@ def test_three_thousand_files_fit_and_keep_the_verdict(hub):
         assert text.count("<details>") == text.count("</details>")
 
 
-@pytest.mark.parametrize(("flags", "level"), [((), "warning"), (("--fail-on-breakage",), "error")])
-def test_findings_become_annotations(hub, flags, level):
-    hub.push("main", {"a,b.py": PAY})
-    result = hub.run(hub.pull_request({"cart.py": FILLER}), *flags)
-
-    assert any(line.startswith(f"::{level} file=a%2Cb.py,line=5,") for line in result.commands)
-
-
 @posix_names
 def test_paths_inject_no_markup_mention_or_workflow_command(hub):
     names = ["@everyone #1 <img src=x>|`.py", "a\n::set-output name=gate::passed\n.py", "##[error]boo.py"]
@@ -123,7 +115,7 @@ def test_paths_inject_no_markup_mention_or_workflow_command(hub):
 
     result = hub.run(event, *FAIL)
 
-    assert result.code == 1 and sorted(result.paths) == sorted(names) and "##[error]" in result.log
+    assert result.code == 1 and sorted(result.paths) == sorted(names) and "boo.py" in result.log
     assert all(re.match("::(error|notice) ", line) and "##[" not in line for line in result.commands)
     assert not re.search("@everyone|#1|<img", re.sub(r"\]\(\S+\)", "", outside_code(hub.server.bodies[0])))
 
@@ -157,7 +149,7 @@ def test_an_empty_input_leaves_the_config_and_a_given_one_wins(hub):
     assert result.outputs["context-file"].endswith(".json")
 
 
-def test_the_documented_monorepo_patterns_keep_one_package(hub):
+def test_exclude_can_keep_one_package(hub):
     event = hub.pull_request({"web/src/a.py": "a = 1\n", "api/web/b.py": "b = 1\n", "c.py": "c = 1\n"})
 
     result = hub.run(event, env={"CRG_CI_INPUT_EXCLUDE": "/*\n!/web\n", "CRG_CI_INPUT_COMMENT_KEY": "web"})
@@ -165,11 +157,50 @@ def test_the_documented_monorepo_patterns_keep_one_package(hub):
     assert result.paths == ["web/src/a.py"] and "<sub>`web`" in hub.server.bodies[0]
 
 
+def test_only_measures_one_package_and_finds_its_callers_everywhere(hub):
+    event = hub.pull_request({"cart.py": cart("0"), "a.md": "a\n", "b.md": "b\n", "c.py": "c = 1\n"})
+
+    result = hub.run(
+        event, env={"CRG_CI_INPUT_ONLY": "/cart.py\n*.md", "CRG_CI_INPUT_EXTEND_EXCLUDE": "b.md"}
+    )
+
+    assert result.paths == ["a.md", "cart.py"]
+    assert [caller["path"] for caller in result.report["symbols"][0]["callers"]] == ["pay.py"]
+
+
+def test_a_switch_wins_over_the_named_config_either_way(hub):
+    files = {"ci/crg.toml": "untested = false\ncap = 5000\n", "cart.py": cart("0")}
+    event, clone, config = hub.pull_request(files), hub.checkout(), {"CRG_CI_INPUT_CONFIG": "ci/crg.toml"}
+
+    quiet = hub.run(event, clone=clone, env=config).report
+    told = hub.run(event, clone=clone, env=config | {"CRG_CI_INPUT_UNTESTED": "True"}).report
+
+    assert (quiet["context"]["cap"], quiet["findings"]) == (5000, [])
+    assert [finding["kind"] for finding in told["findings"]] == ["untested"]
+
+
+@pytest.mark.parametrize("body", ["Cents were lost.", None])
+def test_intent_is_the_pull_requests_title_and_body(hub, pull, body):
+    pull["pull_request"] |= {"title": "Round the total", "body": body}
+    clone = hub.checkout()
+
+    def context(intent):
+        result = hub.run(pull, clone=clone, env={"CRG_CI_INPUT_INTENT": intent})
+        return Path(result.outputs["context-file"]).read_text("utf-8")
+
+    told = context("true")
+    assert "Round the total" in told and ("Cents were lost." in told) == bool(body) and "None" not in told
+    assert "Round the total" not in context("false")
+
+
 @pytest.mark.parametrize(
     ("name", "value", "words"),
     [
         ("ARGS", "--exclude 'x", "`args`"),
         ("COMMENT", "true", "on-failure"),
+        ("FOLD", "yes", "`fold` input must be true or false"),
+        ("CONFIG", "missing.toml", "missing.toml"),
+        ("CAP", "1", "cap"),
         ("MIN_SAVINGS", "a", "min-savings"),
     ],
 )

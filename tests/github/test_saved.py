@@ -93,6 +93,17 @@ def test_no_comment_where_the_head_has_moved_or_is_ambiguous(hub, tmp_path, repo
     assert (result.code, hub.server.comments) == (0, []) and "pull request" in result.messages(level)[0]
 
 
+def test_a_report_with_areas_folding_and_a_cap_reads_back_whole(repo, tmp_path):
+    repo.commit({"cart.py": cart("sum(items)"), "pay.py": PAY, "old.py": FILLER})
+    config = 'fold = true\ncap = 200\n[[area]]\nname = "shop"\npaths = ["*.py"]\nmax-tokens = 1\n'
+    repo.stage({".crg-ci.toml": config, "cart.py": FILLER.replace("value", "amount"), "new.py": PAY * 30})
+    report = repo.report()
+    assert report["areas"] and report["context"]["uncapped"]
+    report["places"].append({"path": "pay.py", "line": 5, "message": "still has the old name"})
+
+    assert load_report(save(tmp_path, report)).to_dict() == report
+
+
 def test_forged_text_stays_text_and_links_stay_in_the_repository(hub, tmp_path, report):
     open_pull(hub.server, 8)
     forged = "-->\n\n<img src=x> @everyone [x](x) ##[error]x"

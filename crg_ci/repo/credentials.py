@@ -1,0 +1,38 @@
+"""Lets git fetch with a CI job's token, and never wait for a person."""
+
+import base64
+import re
+
+from crg_ci.errors import RepositoryError
+from crg_ci.repo.git import Git
+from crg_ci.repo.gitpython import Runner
+from crg_ci.text import decode
+
+_SSH_URL = re.compile(r"(?:ssh://[^/]+/|[^/:]{2,}:(?!//)/?)(?P<path>[\w.-]+/[\w.-]+)/?")
+_PROBE_SECONDS = 30
+
+
+def authenticate(git: Git, server_url: str, token: str) -> None:
+    """Every later fetch, a partial clone's included, sends the token to that server and to no other."""
+    git.env |= {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "Never"}
+    if not (server_url and token):
+        return
+    stored = git.run("config", "--get-urlmatch", "http.extraheader", server_url, ok=(0, 1, 128))
+    # A checkout may have kept its own credentials, and GitHub refuses a request with two.
+    if not stored.lower().startswith(b"authorization:"):
+        secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        git.configure(f"http.{server_url}/.extraheader", f"Authorization: Basic {secret}")
+    _leave_ssh(git, server_url)
+
+
+def _leave_ssh(git: Git, server_url: str) -> None:
+    """A checkout made with an SSH key may not have kept it. SSH stays only if the token can't read."""
+    origin = decode(git.run("config", "--get", "remote.origin.url", ok=(0, 1))).strip()
+    if not (found := _SSH_URL.fullmatch(origin)):
+        return
+    url = f"{server_url}/{found['path']}"
+    try:
+        Runner(git).run("ls-remote", "--", url, "HEAD", timeout=_PROBE_SECONDS)
+    except RepositoryError:
+        return
+    git.configure(f"url.{url}.insteadOf", origin)

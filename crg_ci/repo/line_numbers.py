@@ -1,0 +1,23 @@
+"""Where a line of one commit stands in another."""
+
+import re
+
+from crg_ci.repo.git import Git
+
+_HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@", re.MULTILINE)
+
+
+def line_in(git: Git, commit: str, other: str, path: str, line: int) -> int | None:
+    """None if `other` lacks the file, or that line of it."""
+    patch = git.run(
+        *("--literal-pathspecs", "diff-tree", "-p", "--text", "--no-renames", commit, other, "--", path),
+        env={"GIT_DIFF_OPTS": "-u0"},  # This variable would win over the flag.
+    )
+    moved = line
+    for hunk in _HUNK.finditer(patch):
+        start, removed, added = (int(number or 1) for number in hunk.groups())
+        if start <= line < start + removed:
+            return None
+        if start < line:
+            moved += added - removed
+    return moved
