@@ -95,7 +95,7 @@ class Pipeline:
     ) -> Review:
         from crg_ci.context import build_context
 
-        count = self.counter.count if change.files else approx
+        count = self.counter.count if change.files or (change.skipped and self.options.cap) else approx
         return Review(
             change, graph, build_context(graph, options or self.options, count, change, intent), intent
         )

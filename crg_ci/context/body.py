@@ -38,7 +38,7 @@ def symbol_body(change: Change, spec: str, options: Options) -> str:
     old_rows = _named(before, name) or {
         row for edit in file.edits if edit.new.start in rows for row in edit.old
     }
-    lines = _removed_lines(file, old_rows) + _kept_lines(file, rows, parses, options)
+    lines = _removed_lines(file, old_rows, parses) + _kept_lines(file, rows, parses, options)
     lines.sort(key=lambda line: (line.row, line.mark != "-"))
     screen = Screen(change)
     excerpt = screen.excerpt(Excerpt(FileGraph(file, None, "graph"), (), tuple(lines)))
@@ -88,17 +88,23 @@ def _named(found: list[Definition], name: str) -> set[int]:
     return {row for definition in exact or loose for row in definition.rows}
 
 
-def _removed_lines(file: FileChange, rows: set[int]) -> list[Line]:
-    old = split_lines(file.old.data) if file.old else []
+def _removed_lines(file: FileChange, rows: set[int], parses: ParseCache) -> list[Line]:
+    before = parses.sides(file)[0]
+    old = split_lines(before.data + b"\n") if before else []
     return [
         Line("-", edit.new.start, old[row], row) for edit in file.edits for row in edit.old if row in rows
     ]
 
 
 def _kept_lines(file: FileChange, rows: set[int], parses: ParseCache, options: Options) -> list[Line]:
-    if file.new is None:
+    after = parses.sides(file)[1]
+    if file.new is None or after is None:
         return []
-    new, added = Surroundings(file.new, parses.sides(file)[1]), Rows(edit.new for edit in file.edits)
+    # A notebook's code is not the text that is stored.
+    new, added = (
+        Surroundings(file.new._replace(data=after.data), after),
+        Rows(edit.new for edit in file.edits),
+    )
     lines = []
     for row in sorted(rows):
         if row in added:

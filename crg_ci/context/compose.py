@@ -141,9 +141,13 @@ def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
 
 
 def _visible(excerpts: Sequence[Excerpt]) -> set[Place]:
-    return {
-        (each.file.change.path, line.row)
-        for each in excerpts
-        for line in each.lines
-        if line.mark != "-" and not line.cell
-    }
+    places = set()
+    for each in excerpts:
+        path, lines = each.file.change.path, [line for line in each.lines if line.mark != "-"]
+        if lines and lines[0].cell:
+            from crg_ci.context.notebook import rows_in_file
+
+            places |= {(path, row) for row in rows_in_file(each.file.change, lines)}
+        else:
+            places |= {(path, line.row) for line in lines}
+    return places

@@ -11,7 +11,7 @@ MOST_CHARACTERS = 2400
 
 _SUBJECT_CHARACTERS = 100
 # What a pull request's template leaves behind, and the trailers that only name people or tools.
-_UNSAID = r"(?s:<!--.*?(?:-->|\Z))|(?im:^(?:[a-z-]{1,30}-by|change-id|cc): .*)"
+_UNSAID = r"(?s:<!--(?:(?!<!--).)*?-->)|(?im:^(?:[a-z-]{1,30}-by|change-id|cc): .*)"
 
 
 def read_intent(text: str, masks: Masks, room: int = MOST_CHARACTERS) -> Intent:

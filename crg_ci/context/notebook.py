@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from crg_ci.context.lines.model import Excerpt
+from crg_ci.context.lines.model import Excerpt, Line
 from crg_ci.graph.model import FileGraph
 from crg_ci.repo.model import Blob, Edit, FileChange
-from crg_ci.repo.notebook import Cell, Notebook, is_notebook, read_notebook
+from crg_ci.repo.notebook import Cell, Notebook, is_notebook, read_notebook, source_rows
 from crg_ci.text import plural, printable, split_lines
 
 Pair = tuple[int | None, int | None]
@@ -76,6 +76,14 @@ class ChangedNotebook:
             yield "only execution counts, ids or formatting changed"
         elif empty := sum(not c.source for c in new.cells) - sum(not c.source for c in old.cells):
             yield f"{plural(abs(empty), 'empty cell')} {'more' if empty > 0 else 'fewer'}"
+
+
+def rows_in_file(change: FileChange, lines: Sequence[Line]) -> Iterator[int]:
+    """Where lines of the new cells stand in the stored file, whose rows are those of callers."""
+    starts = source_rows(change.new.data) if change.new else []
+    for line in lines:
+        if (number := int(line.cell.rpartition(" ")[2])) <= len(starts):
+            yield starts[number - 1] + line.row
 
 
 def _blob(cell: Cell | None) -> Blob:

@@ -1,5 +1,6 @@
 """What every line of the repository passes through on its way into the context."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from crg_ci.context.neighbours.model import Group, Neighbour
 from crg_ci.context.secrets import Masks, Source
 from crg_ci.repo.generated import says_generated
 from crg_ci.repo.model import Change, FileChange
-from crg_ci.repo.notebook import is_notebook
+from crg_ci.repo.notebook import is_notebook, source_rows
 
 _REMEMBERED_FILES = 64
 
@@ -75,7 +76,9 @@ class Screen:
         for path, in_file in by_path.items():
             blob = unchanged.get(path) or self._measured.get(path)
             source = self._source(path, blob.data if blob else b"")
+            cell_rows = source_rows(blob.data) if blob and is_notebook(path) else []
             for found in in_file:
-                self._masked[found] = found._replace(
-                    code=self.masks.line(found.code, source, found.row, False)
-                )
+                code, within = self.masks.line(found.code, source, found.row, False), found.within
+                if cell := bisect_right(cell_rows, found.row):
+                    within = f"{within}, cell {cell}" if within else f"cell {cell}"
+                self._masked[found] = found._replace(code=code, within=within)

@@ -1,6 +1,7 @@
 """A Jupyter notebook's cells."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 
@@ -29,6 +30,14 @@ def read_notebook(data: bytes) -> Notebook | None:
         return Notebook(tuple(map(_cell, cells)), fields)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
+
+
+def source_rows(data: bytes) -> list[int]:
+    """For each cell, the row of the file at which its source starts. Empty unless a line has a row."""
+    lines = data.split(b"\n")
+    first = next((found for line in lines if (found := re.match(rb'(\s+)"cell_type":', line))), None)
+    opening = first and first[1] + b'"source":'
+    return [row + 1 for row, line in enumerate(lines) if opening and line.startswith(opening)]
 
 
 def _cell(fields: dict[str, Any]) -> Cell:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from crg_ci.syntax.descent import nodes_around
 from crg_ci.syntax.source import SourceFile
 
 _OPENING = re.compile(rb"#|//|/\*|=begin|^[ \t]*[rRuU]?[\"']", re.MULTILINE)
@@ -26,21 +27,17 @@ def comments_in(source: SourceFile, start: int, end: int) -> list[Comment]:
     comments = []
     while match := _OPENING.search(source.data, start, end):
         start = match.end()
-        node = source.root.named_descendant_for_byte_range(start - 1, start)
-        if node and not is_comment(node):
-            node = node.parent
-        if node and (is_comment(node) or source.language.grammar.is_docstring(node)):
-            comments.append(Comment(node.start_byte, node.end_byte, not is_comment(node)))
-            start = max(start, node.end_byte)
+        if comment := comment_at(source, start - 1):
+            comments.append(comment)
+            start = max(start, comment.end)
     return comments
 
 
 def comment_at(source: SourceFile, at: int) -> Comment | None:
-    node = source.root.named_descendant_for_byte_range(at, at + 1)
-    for _ in range(3):
-        if node and (is_comment(node) or source.language.grammar.is_docstring(node)):
+    named = [node for node in nodes_around(source.root, at) if node.is_named]
+    for node in reversed(named[-3:]):
+        if is_comment(node) or source.language.grammar.is_docstring(node):
             return Comment(node.start_byte, node.end_byte, not is_comment(node))
-        node = node and node.parent
     return None
 
 

@@ -19,6 +19,8 @@ MAX_NESTING = 1000
 PARSE_SECONDS = 3
 """For a small file, which takes a thousandth of that. A larger one gets more."""
 _BYTES_A_SECOND = 200_000
+_MOST_EDITS_FOR_REUSE = 200
+"""Each edit to a tree takes time by the tree's width, so past this a fresh parse is quicker."""
 
 Refusal = Literal["too deep", "too slow"]
 
@@ -40,7 +42,8 @@ class Parsing:
         self._is_verbatim = code == data and data.endswith(b"\n")
         # Some scanners never stop on a file that ends in the middle of a line.
         self._code = code if code.endswith(b"\n") else code + b"\n"
-        reuses = later and self._is_verbatim and later.parsing._is_verbatim
+        is_near = later and later.parsing._is_verbatim and len(later.edits) <= _MOST_EDITS_FOR_REUSE
+        reuses = is_near and self._is_verbatim
         self._tree = Background(partial(_parse, self._grammar, self._code, later if reuses else None))
         self._query = compile_query(grammar.wheel, grammar.queries)
         self._outcome: tuple[Node, Refusal | None] | None = None

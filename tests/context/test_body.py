@@ -38,3 +38,8 @@ def test_a_skipped_file_has_no_body_to_give(repo):
     done = repo.crg("context", "--symbol", "shop/tax.py::vat", "--exclude", "tax.py")
     assert (done.returncode, done.stdout) == (2, "")
     assert "shop/tax.py" in done.stderr
+
+
+def test_a_script_is_known_by_its_first_line(repo):
+    repo.commit({"run": "#!/usr/bin/env python3\ndef go():\n    return 1\n"})
+    assert " def go():\n" in repo.crg("context", "--symbol", "run::go").stdout

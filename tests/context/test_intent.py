@@ -60,3 +60,7 @@ def test_a_long_message_is_shortened_and_leaves_room_for_the_next(repo):
     text = repo.crg("context", "--base", "HEAD~2", "--intent").stdout
     assert sum(map(len, quoted(text))) <= MOST_CHARACTERS
     assert "\n> Second\n(shortened)\n" in text
+
+
+def test_a_comment_that_never_closes_hides_nothing(repo):
+    assert "> later words" in given(repo, "Escape <!-- in names\nlater words").context

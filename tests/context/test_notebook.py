@@ -87,3 +87,18 @@ def test_it_is_split_and_capped_between_cells(repo):
     for n in range(40):
         assert sum(f"@1 in cell {n + 1}\n+first_{n}()\n+second_{n}()\n" in part for part in parts) == 1
     assert "+second_0()" in (text := context(repo, cap=200)) and "the rest of n.ipynb" in text
+
+
+def test_a_caller_names_its_cell_and_is_not_repeated(repo):
+    def versions(n):
+        return notebook(cell(f"def load(x):\n    return {n}\nload({n})"), cell("y = 1\nz = load(7)"))
+
+    change(repo, versions(1), versions(2))
+    callers = context(repo).partition("## Callers of load\n")[2].partition("\n##")[0]
+    assert callers.strip() == "n.ipynb:19 in cell 2: z = load(7)"
+
+
+def test_a_symbol_is_shown_as_source(repo):
+    change(repo, *(notebook(cell(f'def load(x):\n    return "{n}"')) for n in (1, 2)))
+    text = repo.crg("context", "--symbol", "n.ipynb::load").stdout
+    assert text.endswith(' def load(x):\n-    return "1"\n+    return "2"\n')
