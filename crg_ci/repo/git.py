@@ -21,7 +21,6 @@ _PIPE_BYTES = 4096
 _HANDS_OFF = (
     "core.fsmonitor=",
     f"core.hooksPath={os.devnull}",
-    "hook.reference-transaction.enabled=false",
     "gc.auto=0",
     "maintenance.auto=false",
 )
@@ -57,7 +56,7 @@ class Git:
         self.env["GIT_CONFIG_COUNT"] = str(index + 1)
 
     def disable_configured_hooks(self) -> None:
-        """Call it before writing an index or fetching. From git 2.54, these ignore `core.hooksPath`."""
+        """Call it before an index is written or a fetch. From git 2.54, these ignore `core.hooksPath`."""
         if self._may_run_hooks:
             keys = self.run("config", "-z", "--name-only", "--get-regexp", r"^hook\..+\.event$", ok=(0, 1))
             for key in dict.fromkeys(os.fsdecode(keys).split("\0")[:-1]):

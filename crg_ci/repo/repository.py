@@ -104,6 +104,8 @@ class Repository:
 
     @cached_property
     def _trees(self) -> Trees:
+        if any(self._location.objects.glob("pack/*.promisor")):
+            self.git.disable_configured_hooks()  # In a partial clone, even reading may fetch.
         return Trees(self.git, ObjectStore(self._location))
 
     @property
