@@ -13,11 +13,19 @@ PROJECT = Path(__file__).parent.parent
 GIT_VERSION = tuple(map(int, re.findall(rb"\d+", subprocess.check_output(["git", "version"]))[:2]))
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="imitates something with Linux's own means")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX file modes or scripts")
+
+_UNWRITABLE_NAMES = {
+    "win32": r'[\0-\x1f"*:<>?\\|\udc80-\udcff]|[ .](/|$)|.{160}',
+    "darwin": r"[\udc80-\udcff]",
+}
+# Windows would write to a pipe in its legacy code page.
+_PYTHON = [sys.executable, "-I", *(["-X", "utf8"] if os.name == "nt" else [])]
 
 
 def run_crg(*args, cwd, env=None):
     return subprocess.run(
-        [sys.executable, "-I", "-m", "crg_ci", *map(str, args)],
+        [*_PYTHON, "-m", "crg_ci", *map(str, args)],
         cwd=cwd,
         env={**os.environ, **(env or {})},
         capture_output=True,
@@ -42,8 +50,11 @@ class GitRepo:
         return done.stdout.decode("utf-8", "surrogateescape").strip()
 
     def write(self, files):
-        """Maps paths to text or bytes; None deletes."""
+        """Maps paths to text or bytes; None deletes. A name that this system can't hold skips the test."""
+        unwritable = _UNWRITABLE_NAMES.get(sys.platform)
         for name, content in files.items():
+            if unwritable and isinstance(name, str) and re.search(unwritable, name):
+                pytest.skip(f"this system allows no file named {name!a}")
             path = self.path / name
             if content is None:
                 path.unlink()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import Edit, limits
-from tests.helpers import GitRepo
+from tests.helpers import GitRepo, posix_only
 from tests.repo.reading import (
     HOSTILE_ENVIRONMENT,
     clone,
@@ -61,6 +61,7 @@ def test_patches_are_gits_own_staged_or_committed(mixed):
     assert read(mixed, commit="HEAD").files == staged.files
 
 
+@posix_only
 def test_each_kind_of_change_is_described(mixed):
     files = {file.path: (file.status, file.old_path, file.modes, file.edits) for file in read(mixed).files}
     assert files["a.py"] == ("modified", None, None, (Edit(range(10, 11), range(10, 11)),))

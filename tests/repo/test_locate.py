@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 import tempfile
 
@@ -26,8 +27,8 @@ def seen_by_hook(repo, tmp_path):
     (tmp_path / "reporter.py").write_text(REPORTER)
 
     def run(where, *command, folder=".", path=".", hook="pre-commit"):
-        reporter = f'"{sys.executable}" "{tmp_path}/reporter.py" "{path}" "{tmp_path}/seen"'
-        script = f'#!/bin/sh\ncd "{folder}"\n{reporter}\n'
+        reporter = shlex.join(map(str, [sys.executable, tmp_path / "reporter.py", path, tmp_path / "seen"]))
+        script = f"#!/bin/sh\ncd {shlex.quote(str(folder))}\n{reporter}\n"
         repo.write({f".git/hooks/{hook}": script})
         (repo.path / ".git/hooks" / hook).chmod(0o755)
         where.git(*command, "-qm", "message")

@@ -1,9 +1,8 @@
 """Files as people really name and save them."""
 
-import os
-
 import pytest
 
+from tests.helpers import posix_only
 from tests.states.shop import CART, EDIT, EDITED_CART, FILES, PAY, callers, measure
 
 ODD_NAMES = [
@@ -16,7 +15,7 @@ ODD_NAMES = [
     ":smile:|`@name#1<b>.py",
     "\x1b[31mred.py",
     "naïve/日本語.py",
-    os.fsdecode(b"latin\xe9.py"),
+    "latin\udce9.py",
 ]
 
 
@@ -90,6 +89,7 @@ def test_a_syntax_error_is_said_and_loses_no_line(shop):
     assert all(line in context for line in ("round(sum(prices), 2)", "def broken(:", "]] = 'open"))
 
 
+@posix_only
 def test_changes_of_type_and_mode(shop):
     (shop.path / "was_link.py").symlink_to("the/old/target.py")
     shop.commit({"was_file.py": "x = 1\n", "was_plain": "a file\n", "run.sh": "true\n"})

@@ -1,17 +1,20 @@
 """Input at and past each limit, under a cap on memory and processor time that git inherits too."""
 
 import json
-import resource
 import subprocess
 import sys
 
 import pytest
 
 from crg_ci.repo import limits
+from tests.helpers import linux_only
 from tests.states.shop import EDIT, callers
 
 MEMORY_BYTES = 400 * limits.MIB
 SECONDS = 20
+
+pytestmark = linux_only
+resource = pytest.importorskip("resource")
 
 
 def run_capped(repo, *args):
