@@ -46,6 +46,8 @@ class ReportBuilder:
         return load_counter(name, options.vocabulary_dir) if name else None
 
     def write_up(self, change: Change, graph: Graph, context: Context) -> Report:
+        from crg_ci.context.neighbours.checks import places_to_check
+
         tokens = self._totals(self._counter, change, context) if change.files else Counts(0, 0, 0)
         symbols = tuple(_symbol(file, symbol, context) for file in graph.files for symbol in file.symbols)
         price = self._options.price
@@ -65,7 +67,7 @@ class ReportBuilder:
             warnings=(*change.warnings, *graph.warnings, *context.warnings, *_encoding_warnings(change)),
             cost=None if price is None else report.Cost(price, *(round(n * price / 1e6, 6) for n in tokens)),
             verification=self._verification(tokens, change, context) if change.files else None,
-            places=graph.places,
+            places=places_to_check(graph),
         )
 
     def _totals(self, counter: Counter, change: Change, context: Context) -> Counts:

@@ -14,6 +14,7 @@ from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
 from crg_ci.graph.read_changed import read_changed
 from crg_ci.graph.references.callees import find_callees
 from crg_ci.graph.references.callers import CallerSearch
+from crg_ci.graph.references.related.search import RelatedSearch
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.options import Options
 from crg_ci.repo.model import Change
@@ -32,6 +33,7 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
         calls[file.change.path] = added_calls
         dropped[file.change.path] = lost_exports(workspace, file)
     workspace.newcomers = unknown_to_old_code(files)
+    related_search = RelatedSearch(workspace, files)
     gone_leads = stale.gone_file_leads(workspace.gone)
     targets = [target for file in files for symbol in file.symbols for target in _targets(symbol)]
     targets += [target for found in dropped.values() for target in found]
@@ -56,6 +58,8 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     ]
     if options.untested:
         files = with_indirect_tests(files, resolver, candidates)
+    related = related_search.run(resolver, files)
+    files = [file._replace(related=related.get(file.change.path, ())) for file in files]
     warnings = (
         *_warnings(files),
         *workspace.limits_met.warnings(),

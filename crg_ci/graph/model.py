@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from crg_ci.graph.relations import Related
 from crg_ci.repo.model import FileChange
-from crg_ci.report import Analysis, Confidence, Finding, Place, SymbolChange
+from crg_ci.report import Analysis, Confidence, Finding, SymbolChange
 from crg_ci.syntax import ParseCache
 from crg_ci.syntax.model import Definition
 
@@ -91,8 +91,6 @@ class Graph(NamedTuple):
     findings: tuple[Finding, ...]
     warnings: tuple[str, ...]
     parses: ParseCache
-    places: tuple[Place, ...] = ()
-    """The few unchanged lines that the author should look at."""
 
 
 def distinct(callees: list[Callee]) -> list[Callee]:

@@ -22,12 +22,12 @@ def test_call_sites_tests_and_callee_signatures(repo):
     assert "body_of_a" not in text.lower()
 
 
-def test_a_guess_is_marked_and_ranked_last(repo):
+def test_an_unlikely_guess_is_counted_and_not_printed(repo):
     stage(repo, SHOP)
     text = context(repo, detail="full")
-    assert "possible" in row_with(text, '["unsure"]')
+    assert '["unsure"]' not in text
+    assert "1 more caller (1 possible)" in text
     assert "possible" not in row_with(text, '["sure"]')
-    assert text.index('["sure"]') < text.index('["unsure"]')
 
 
 def test_json_holds_the_same_neighbours(repo):

@@ -1,12 +1,14 @@
 """Places outside the changed lines. Rows count from 0."""
 
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from crg_ci.context.pieces import Role
-from crg_ci.graph.relations import Evidence
+from crg_ci.graph import relations
+from crg_ci.graph.relations import Evidence, Related
 from crg_ci.report import Confidence
 
-Relation = Literal["callers", "users", "dangling", "stale imports", "callees"]
+Relation = Literal["callers", "users", "dangling", "stale imports", "callees"] | relations.Relation
 Place = tuple[str, int]
 
 
@@ -30,13 +32,36 @@ class Group(NamedTuple):
     """The changed file that brought them in."""
     neighbours: tuple[Neighbour, ...]
     left_out: tuple[Neighbour, ...] = ()
+    is_counted: bool = True
+    """Whether what is left out is counted even where nothing is shown."""
+
+
+class Need(IntEnum):
+    """The first three are shown whatever they cost."""
+
+    BREAKAGE = 0
+    STALE_CALL = 1
+    FIRST_CALLER = 2
+    OPTIONAL = 3
+
+
+class Claim(NamedTuple):
+    """Why a neighbour or some spare lines should be shown."""
+
+    kind: str
+    evidence: Evidence = Evidence()
+    need: Need = Need.OPTIONAL
+    cause: Related | None = None
 
 
 class Spare(NamedTuple):
     """Unchanged lines of a changed file, which its excerpt gains together if they earn their tokens."""
 
-    kind: str
+    claim: Claim
     changed_at: int
     lines: tuple[tuple[int, str], ...]
     """Each row, with its text."""
-    evidence: Evidence = Evidence()
+
+
+Claims = tuple[Group, list[Claim | None]]
+"""A group with everything left out, and each neighbour's claim; None for one that is only counted."""

@@ -1,222 +1,170 @@
-"""Groups the callers, tests and callees that the excerpts don't show, and ranks them."""
+"""One ranking of all that an excerpt lacks: by the odds that it holds the fault, for what it costs."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from crg_ci.context.lines.model import Excerpt
-from crg_ci.context.neighbours.model import Group, Neighbour, Place
-from crg_ci.graph.model import Callee, ChangedSymbol, FileGraph, Site, distinct
+from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.neighbours.discretion import Discretion
+from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place, Spare
+from crg_ci.context.neighbours.odds import odds
+from crg_ci.context.neighbours.references import broken_groups, callee_group, caller_group
+from crg_ci.context.neighbours.related import related_groups
+from crg_ci.context.neighbours.scope import is_inline
+from crg_ci.graph.changes.rows import Rows
 from crg_ci.options import Options
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import FUNCTION_KINDS
-from crg_ci.syntax.project import shared_depth
 
-# Tiers, most needed first. Those up to FIRST_CALLER are shown whatever they cost.
-BREAKAGE, STALE_CALL, FIRST_CALLER, FIRST_TEST, CALLEE, MORE_CALLERS, TEST_CALLEE, GUESS = range(8)
-
-_MAX_BREAKAGE = 10
-_MAX_STALE_CALLS = 8
-_MAX_CALLERS = {"outline": 5, "standard": 4, "full": 10}
-_MAX_TESTS = {"outline": 2, "standard": 2, "full": 4}
-_MAX_CODE = 160
-_MAX_SIGNATURE = 240
-
-# The other tiers get a share of the changed lines' size, in characters so that no tokenizer sways the choice.
+# Sizes are in characters, so that no tokenizer sways the choice.
 _SHARE = {"outline": 0.15, "standard": 0.15, "full": 0.6}
 _MIN_ALLOWANCE = {"outline": 600, "standard": 600, "full": 2400}
 _LABEL_COST = 12
+_HEADING_COST = 20
+_LINE_COST = 8
+_LEAST_WORTH = 0.0
 
 
 class Candidate(NamedTuple):
-    tier: int
-    order: int
-    group: int
-    neighbour: Neighbour
+    claim: Claim
+    home: int
+    """The number of a neighbour's group, or of the excerpt that spare lines belong in."""
+    item: Neighbour | Spare
 
 
 class Ranking(NamedTuple):
+    given: Sequence[Excerpt]
     groups: list[Group]
     """With everything left out."""
     ranked: list[Candidate]
-    given: Sequence[Excerpt]
 
     def excerpts(self, count: int) -> tuple[Excerpt, ...]:
         """Those that were ranked, in their order, with the lines that the best candidates add to them."""
-        return tuple(self.given)
+        extra: dict[int, list[Line]] = {}
+        for _, home, item in self.ranked[:count]:
+            if isinstance(item, Spare):
+                extra.setdefault(home, []).extend(Line(" ", row, text) for row, text in item.lines)
+        return tuple(
+            _widened(excerpt, extra[number]) if number in extra else excerpt
+            for number, excerpt in enumerate(self.given)
+        )
 
     def best(self, count: int) -> tuple[Group, ...]:
-        chosen = {(candidate.group, candidate.neighbour) for candidate in self.ranked[:count]}
-        return tuple(
-            group._replace(
-                neighbours=tuple(found for found in group.left_out if (index, found) in chosen),
-                left_out=tuple(found for found in group.left_out if (index, found) not in chosen),
-            )
-            for index, group in enumerate(self.groups)
-        )
+        chosen = {(home, item) for _, home, item in self.ranked[:count]}
+        inline = {
+            (self.given[home].file.change.path, row)
+            for home, item in chosen
+            if isinstance(item, Spare)
+            for row, _ in item.lines
+        }
+        quoted = inline | {(item.path, item.row) for _, item in chosen if isinstance(item, Neighbour)}
+        groups = []
+        for number, group in enumerate(self.groups):
+            shown = tuple(found for found in group.left_out if (number, found) in chosen)
+            if shown or group.is_counted:
+                left_out = tuple(found for found in group.left_out if (found.path, found.row) not in quoted)
+                groups.append(group._replace(neighbours=shown, left_out=left_out))
+        return tuple(groups)
 
 
 def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Options) -> Ranking:
+    groups, candidates = gather(excerpts, visible, options)
+    changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark in "+-~")
+    allowance = max(_MIN_ALLOWANCE[options.detail], int(changed * _SHARE[options.detail]))
+
+    def worth(candidate: Candidate) -> float:
+        return odds(candidate.claim.kind, candidate.claim.evidence) / _cost(candidate.item)
+
+    candidates.sort(
+        key=lambda each: (each.claim.need, -worth(each) if each.claim.need == Need.OPTIONAL else 0)
+    )
+    ranked, taken, opened = [], set(visible), set()
+    discretion = Discretion(excerpt.file.change for excerpt in excerpts)
+    for candidate in candidates:
+        claim, home, item = candidate
+        if isinstance(item, Spare):
+            path = excerpts[home].file.change.path
+            item = item._replace(lines=tuple(line for line in item.lines if (path, line[0]) not in taken))
+            places, cost = {(path, row) for row, _ in item.lines}, _cost(item)
+        else:
+            places, cost = {(item.path, item.row)}, _cost(item)
+            cost += 0 if home in opened else _HEADING_COST + len(groups[home].subject)
+        if claim.need == Need.OPTIONAL:
+            if places <= taken or cost > allowance or worth(candidate) < _LEAST_WORTH:
+                continue
+            if claim.cause and not discretion.allows(claim.cause):
+                continue
+            allowance -= cost
+        ranked.append(Candidate(claim, home, item))
+        taken |= places
+        if isinstance(item, Neighbour):
+            opened.add(home)
+    return Ranking(excerpts, groups, ranked)
+
+
+def gather(
+    excerpts: Sequence[Excerpt], visible: Collection[Place], options: Options
+) -> tuple[list[Group], list[Candidate]]:
+    printed = [_printed_rows(excerpt) for excerpt in excerpts]
+    candidates = [
+        Candidate(spare.claim, number, spare)
+        for number, excerpt in enumerate(excerpts)
+        for spare in excerpt.spare
+        if spare.changed_at in printed[number]
+    ]
     groups: list[Group] = []
-    candidates = []
-    for group, tiers in _groups([excerpt.file for excerpt in excerpts], visible, options):
+    for group, claims in _groups(list(zip(excerpts, printed, strict=True)), visible, options):
         # Overloads share their callers.
         if group.left_out and group not in groups[-4:]:
-            candidates += [
-                Candidate(tier, order, len(groups), neighbour)
-                for order, (tier, neighbour) in enumerate(zip(tiers, group.left_out, strict=True))
-                if tier is not None
-            ]
+            pairs = zip(claims, group.left_out, strict=True)
+            candidates += [Candidate(claim, len(groups), neighbour) for claim, neighbour in pairs if claim]
             groups.append(group)
-    changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark != " ")
-    allowance = max(_MIN_ALLOWANCE[options.detail], int(changed * _SHARE[options.detail]))
-    ranked = []
-    quoted: set[Place] = set()
-    for candidate in sorted(candidates):
-        neighbour = candidate.neighbour
-        if neighbour.via and (neighbour.path, neighbour.row) in quoted:
-            continue
-        cost = len(neighbour.path) + len(neighbour.within or "") + len(neighbour.code) + _LABEL_COST
-        if candidate.tier <= FIRST_CALLER or cost <= allowance:
-            ranked.append(candidate)
-            quoted.add((neighbour.path, neighbour.row))
-            allowance -= cost if candidate.tier > FIRST_CALLER else 0
-    return Ranking(groups, ranked, excerpts)
+    return groups, candidates
 
 
 def _groups(
-    files: Sequence[FileGraph], visible: Collection[Place], options: Options
-) -> Iterator[tuple[Group, list[int | None]]]:
-    """Each group, with the tier of each of its neighbours; None for one that is only counted."""
-    called: set[Place] = set()
-    callee_groups = []
-    for file in sorted(files, key=lambda file: is_test_path(file.change.path)):
-        path = file.change.path
-        stale = {site[:2] for site in file.stale_imports}
-        fate = "moved" if file.change.old_path else "deleted"
-        yield _broken(
-            Group("stale imports", file.change.old_path or path, fate, path, ()), file.stale_imports, options
-        )
-        moved = f"paths relative to {file.change.old_path}"
-        yield _broken(Group("stale imports", moved, "", path, ()), file.stranded_imports, options)
-        for symbol in (*file.symbols, *file.lost_exports):
-            name = (symbol.previous or symbol.definition).qualified_name
-            fate = "removed" if symbol.change == "removed" else f"renamed to {symbol.definition.name}"
-            dangling = [site for site in symbol.callers if site.dangling and site[:2] not in stale]
-            yield _broken(Group("dangling", name, fate, path, ()), dangling, options)
-            yield _callers(symbol, visible, options)
-        callees = [
-            callee
-            for callee in distinct(list(file.callees))
-            if (place := (callee.path, callee.definition.row)) not in visible and place not in called
-        ]
-        called.update((callee.path, callee.definition.row) for callee in callees)
-        callee_groups.append(_callees(path, callees))
-    yield from callee_groups
+    excerpts: list[tuple[Excerpt, Rows]], visible: Collection[Place], options: Options
+) -> Iterator[Claims]:
+    """In the order in which they are printed. Folded lines bring in only what they may have missed."""
+    excerpts.sort(key=lambda pair: is_test_path(pair[0].file.change.path))
+    broken = [claims for excerpt, _ in excerpts for claims in broken_groups(excerpt.file, options)]
+    yield from broken
+    taken = {*visible, *((found.path, found.row) for group, _ in broken for found in group.left_out)}
+    related = [
+        related
+        for excerpt, printed in excerpts
+        for related in excerpt.file.related
+        if not is_inline(related)
+        and (related.relation not in ("uses", "definitions") or related.changed_at in printed)
+    ]
+    related.sort(key=lambda found: _ORDER.index(found.relation))
+    yield from related_groups(related, taken, options)
+    for excerpt, _ in excerpts:
+        for symbol in (*excerpt.file.symbols, *excerpt.file.lost_exports):
+            yield caller_group(symbol, visible, options)
+    known = set(visible)
+    for excerpt, _ in excerpts:
+        yield callee_group(excerpt.file.change.path, excerpt.file.callees, known)
 
 
-def _broken(group: Group, sites: Sequence[Site], options: Options) -> tuple[Group, list[int | None]]:
-    tiers = [BREAKAGE if index < _MAX_BREAKAGE else None for index in range(len(sites))]
-    return group._replace(left_out=tuple(_neighbour(site, options, is_broken=True) for site in sites)), tiers
+_ORDER = ("twins", "leftovers", "siblings", "mentions", "uses", "definitions")
 
 
-def _callers(
-    symbol: ChangedSymbol, visible: Collection[Place], options: Options
-) -> tuple[Group, list[int | None]]:
-    definition = symbol.definition
-    is_function = definition.kind in FUNCTION_KINDS
-    live = [site for site in symbol.callers if not site.dangling]
-    seen = [site for site in live if site[:2] in visible]
-    sites = _best_first([site for site in live if site[:2] not in visible], symbol)
-    if not any(site[:2] in visible for site in symbol.indirect_tests):
-        sites += _best_first(symbol.indirect_tests, symbol)[:1]
-    note = (
-        "removed" if symbol.change == "removed" else "signature changed" if symbol.signature_changed else ""
-    )
-    neighbours = tuple(_neighbour(site, options) for site in sites)
-    group = Group(
-        "callers" if is_function else "users", definition.qualified_name, note, symbol.path, (), neighbours
-    )
-    return group, list(_tiers(symbol, sites, seen, options))
+def _printed_rows(excerpt: Excerpt) -> Rows:
+    """Those of its changed lines. An outline stands for all of them."""
+    if excerpt.is_outline:
+        return Rows([range(1 << 31)])
+    runs: list[range] = []
+    for row in sorted({line.row for line in excerpt.lines if line.mark in "+-"}):
+        start = runs.pop().start if runs and runs[-1].stop == row else row
+        runs.append(range(start, row + 1))
+    return Rows(runs)
 
 
-def _tiers(
-    symbol: ChangedSymbol, sites: list[Site], seen: list[Site], options: Options
-) -> Iterator[int | None]:
-    is_function = symbol.definition.kind in FUNCTION_KINDS
-    is_product = not is_test_path(symbol.path)
-    has_a_call = any(
-        site.call and site.confidence == "resolved" and site.row not in symbol.definition.rows
-        for site in seen
-    )
-    has_a_test = any(site.test for site in seen)
-    counts = {True: 0, False: 0}
-    for index, site in enumerate(sites):
-        counts[site.test] += 1
-        is_resolved = site.confidence == "resolved"
-        if (
-            symbol.signature_changed
-            and is_function
-            and is_resolved
-            and not site.via
-            and index < _MAX_STALE_CALLS
-        ):
-            yield STALE_CALL
-        elif index == 0 and is_product and not has_a_call and not site.via:
-            yield FIRST_CALLER if is_function else FIRST_TEST
-        elif counts[site.test] > (_MAX_TESTS if site.test else _MAX_CALLERS)[options.detail]:
-            yield None
-        elif not is_resolved:
-            yield GUESS
-        elif counts[site.test] == 1 and is_product and is_function and not (site.test and has_a_test):
-            yield FIRST_TEST
-        else:
-            yield MORE_CALLERS
+def _cost(item: Neighbour | Spare) -> int:
+    if isinstance(item, Spare):
+        return _LINE_COST // 2 + sum(len(text.strip()) + _LINE_COST for _, text in item.lines)
+    return len(item.path) + len(item.within or "") + len(item.code) + _LABEL_COST
 
 
-def _best_first(sites: Iterable[Site], symbol: ChangedSymbol) -> list[Site]:
-    """Sure before possible, calls before mentions, product before tests, new callers before repeats."""
-    repeats: dict[object, int] = {}
-    keyed = []
-    for site in sites:
-        caller = (site.path, site.within and site.within.at)
-        repeats[caller] = repeats.get(caller, 0) + 1
-        is_recursive = site.path == symbol.path and site.row in symbol.definition.rows
-        key = (site.confidence != "resolved", not site.call, site.test, is_recursive, repeats[caller])
-        keyed.append(((*key, -shared_depth(site.path, symbol.path), site.path, site.row), site))
-    return [site for _, site in sorted(keyed, key=lambda pair: pair[0])]
-
-
-def _neighbour(site: Site, options: Options, is_broken: bool = False) -> Neighbour:
-    code = _clipped(site.bare_code if options.strip_comments else site.code, _MAX_CODE)
-    if options.detail == "outline" and not is_broken:
-        code = ""
-    within = site.within.qualified_name if site.within else None
-    return Neighbour(
-        "tests" if site.test else "callers", site.path, site.row, site.confidence, code, within, site.via
-    )
-
-
-def _callees(path: str, callees: list[Callee]) -> tuple[Group, list[int | None]]:
-    neighbours = tuple(
-        Neighbour(
-            "callees",
-            callee.path,
-            callee.definition.row,
-            callee.confidence,
-            _clipped(callee.definition.signature, _MAX_SIGNATURE),
-            _owner_unless_spelled(callee),
-        )
-        for callee in callees
-    )
-    tier = TEST_CALLEE if is_test_path(path) else CALLEE
-    tiers: list[int | None] = [tier if callee.confidence == "resolved" else GUESS for callee in callees]
-    return Group("callees", path, "", path, (), neighbours), tiers
-
-
-def _owner_unless_spelled(callee: Callee) -> str | None:
-    owner = callee.definition.qualified_name.rpartition(".")[0]
-    return owner if owner not in callee.definition.signature else None
-
-
-def _clipped(code: str, limit: int) -> str:
-    return code if len(code) <= limit else code[: limit - 3].rstrip() + "..."
+def _widened(excerpt: Excerpt, lines: list[Line]) -> Excerpt:
+    merged = sorted((*excerpt.lines, *lines), key=lambda line: line.order)
+    return excerpt._replace(lines=tuple(merged))

@@ -1,35 +1,106 @@
-"""The unchanged rows that make a file's edits readable."""
+"""The unchanged rows that an excerpt needs to be read, and the spare ones that it may gain."""
 
-from crg_ci.context.neighbours.model import Spare
+from collections.abc import Iterable, Iterator, Sequence
+
+from crg_ci.context.neighbours.model import Claim, Spare
 from crg_ci.context.neighbours.surroundings import Surroundings
-from crg_ci.graph.changes.rows import new_row
-from crg_ci.graph.model import FileGraph
+from crg_ci.graph.changes.rows import Rows, new_row
+from crg_ci.graph.model import ChangedSymbol, FileGraph
+from crg_ci.graph.relations import Related
 from crg_ci.options import Options
+from crg_ci.repo.model import Edit
 from crg_ci.syntax.model import FUNCTION_KINDS
 
 SHORT_FUNCTION_ROWS = 10
-NEAR_ROWS = {"standard": 2, "full": 3}
+NEAR_ROWS = {"standard": 1, "full": 3}
+_FURTHER_ROWS = 5
+_LONGEST_SPARE_LINE = 400
+_EDITS_WITH_SPARE_LINES = 40
+"""Of one file. The allowance is spent long before that."""
 
 
-def wanted_rows(file: FileGraph, old: Surroundings, new: Surroundings, options: Options) -> set[int]:
-    edits = file.change.edits
+def wanted_rows(
+    file: FileGraph,
+    old: Surroundings,
+    new: Surroundings,
+    options: Options,
+    edits: Sequence[Edit] | None = None,
+) -> set[int]:
+    """`edits` are those that are printed, where others are folded."""
     if file.change.old is None:
         return set()
     rows: set[int] = set()
-    for edit in edits:
+    for edit in file.change.edits if edits is None else edits:
         rows.update(new.leading_to(edit.new))
         if not edit.new:
-            rows.update(new_row(edits, row) for row in old.leading_to(edit.old))
-        if not (new.stands_alone(edit.new) and old.stands_alone(edit.old)):
+            rows.update(new_row(file.change.edits, row) for row in old.leading_to(edit.old))
+        if not _stands_alone(edit, old, new):
             rows.update(new.near(edit.new, NEAR_ROWS[options.detail]))
-    for symbol in file.symbols:
-        definition = symbol.definition
-        if symbol.change not in ("modified", "renamed") or definition.kind not in FUNCTION_KINDS:
-            continue
-        if options.detail == "full" or new.is_short(definition.rows, SHORT_FUNCTION_ROWS):
-            rows.update(definition.rows)
+    if options.detail == "full":
+        rows.update(row for symbol in _edited_functions(file) for row in symbol.definition.rows)
     return {row for row in rows if row < len(new.lines)}
 
 
 def spare_lines(file: FileGraph, old: Surroundings, new: Surroundings, options: Options) -> tuple[Spare, ...]:
-    return ()
+    if file.change.old is None or options.detail == "full":
+        return ()
+    added = Rows(edit.new for edit in file.change.edits)
+    spare = []
+    for claim, changed_at, rows in _offers(file, old, new):
+        if lines := _readable([row for row in rows if row not in added], new, options):
+            spare.append(Spare(claim, changed_at, lines))
+    return tuple(spare)
+
+
+def is_inline(related: Related) -> bool:
+    """Whether it reads best among the changed function's lines, without a label."""
+    return "in function" in related.evidence.signs
+
+
+def _offers(
+    file: FileGraph, old: Surroundings, new: Surroundings
+) -> Iterator[tuple[Claim, int, Iterable[int]]]:
+    edits = file.change.edits[:_EDITS_WITH_SPARE_LINES]
+    for edit in edits:
+        if _stands_alone(edit, old, new):
+            continue
+        at, near = edit.new.start, list(new.near(edit.new, 2))
+        function = new.function_at(at) if at < len(new.lines) else None
+        yield Claim("near"), at, [row for row in near if row < at]
+        yield Claim("near"), at, [row for row in near if row >= at]
+        if function:
+            rows, stop = function.rows, edit.new.stop
+            if new.is_short(rows, SHORT_FUNCTION_ROWS):
+                yield Claim("short function"), at, rows
+            else:
+                yield Claim("further"), at, range(max(at - _FURTHER_ROWS, rows.start), at)
+                yield Claim("further"), at, range(stop, min(stop + _FURTHER_ROWS, rows.stop))
+    for related in filter(is_inline, file.related):
+        yield Claim(related.relation, related.evidence, cause=related), related.changed_at, [related.row]
+
+
+def _readable(rows: list[int], new: Surroundings, options: Options) -> tuple[tuple[int, str], ...]:
+    """Less documentation. A lone blank line stays, as it costs less than numbering the line after it."""
+    texts = {
+        row: new.without_comments(row) if options.strip_comments else new.lines[row]
+        for row in rows
+        if row < len(new.lines)
+        and len(new.lines[row]) <= _LONGEST_SPARE_LINE
+        and not new.is_documentation(row)
+    }
+    filled = {row for row, text in texts.items() if text.strip()}
+    return tuple(
+        (row, text if row in filled else "")
+        for row, text in texts.items()
+        if row in filled or ({row - 1, row + 1} <= filled and not new.lines[row].strip())
+    )
+
+
+def _stands_alone(edit: Edit, old: Surroundings, new: Surroundings) -> bool:
+    return new.stands_alone(edit.new) and old.stands_alone(edit.old)
+
+
+def _edited_functions(file: FileGraph) -> Iterator[ChangedSymbol]:
+    for symbol in file.symbols:
+        if symbol.change in ("modified", "renamed") and symbol.definition.kind in FUNCTION_KINDS:
+            yield symbol

@@ -13,6 +13,12 @@ _HEADINGS = {
     "dangling": "BROKEN: still referring to {}",
     "stale imports": "BROKEN: still importing {}",
     "callees": "Called by the change",
+    "twins": "Unchanged, but like an edited line",
+    "leftovers": "Still naming {}",
+    "siblings": "Siblings of {}",
+    "mentions": "Mentions of {}",
+    "uses": "Also using {}",
+    "definitions": "Setting {}",
 }
 _NOUNS = {
     "callers": "caller",
@@ -20,6 +26,9 @@ _NOUNS = {
     "dangling": "broken reference",
     "stale imports": "broken import",
     "callees": "callee",
+    "leftovers": "line",
+    "siblings": "sibling",
+    "mentions": "mention",
 }
 _MAX_NAMES = 6
 
@@ -28,10 +37,10 @@ def groups_as_text(groups: Sequence[Group]) -> Iterator[Piece]:
     heading = None
     for group in groups:
         if group.neighbours:
-            if heading != (heading := _heading(group)) or group.relation != "callees":
+            if heading != (heading := _heading(group)) or "{}" in _HEADINGS[group.relation]:
                 yield Piece(heading, "framing", group.owner)
             yield from (Piece(_neighbour(found), found.role, group.owner) for found in group.neighbours)
-            if group.left_out and group.relation != "callees":
+            if group.relation != "callees":
                 yield Piece(_more(group), "framing", group.owner)
 
 
@@ -46,14 +55,19 @@ def _neighbour(neighbour: Neighbour) -> str:
         label += f" in {neighbour.within}"
     if neighbour.via:
         label += f" via {neighbour.via}"
-    if neighbour.confidence == "possible":
+    if _is_guess(neighbour):
         label += " (possible)"
     return printable(f"{label}: {neighbour.code}" if neighbour.code else label) + "\n"
 
 
 def counted(group: Group) -> list[Neighbour]:
     """What is left out of a group. A test that is two calls away is no caller, so it isn't counted as one."""
-    return [neighbour for neighbour in group.left_out if not neighbour.via]
+    return [neighbour for neighbour in group.left_out if group.relation in _NOUNS and not neighbour.via]
+
+
+def _is_guess(neighbour: Neighbour) -> bool:
+    """A related place's heading claims no more than its text shows."""
+    return neighbour.confidence == "possible" and neighbour.role != "related"
 
 
 def _more(group: Group) -> str:
@@ -61,7 +75,7 @@ def _more(group: Group) -> str:
     if not rest:
         return ""
     tests = sum(neighbour.role == "tests" for neighbour in rest)
-    guesses = sum(neighbour.confidence == "possible" for neighbour in rest)
+    guesses = sum(map(_is_guess, rest))
     shares = ", ".join(
         f"{count} {what}" for count, what in ((tests, "in tests"), (guesses, "possible")) if count
     )
