@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -79,6 +80,25 @@ def timed(command, folder, *, env=None, seconds=0, mib=0):
     return Run(*map(float, figures), int(code), done.stdout, done.stderr)
 
 
+def memory_of_all(command, folder):
+    """In MiB, the peak of a program and all that it starts, with shared pages counted once. Linux only."""
+    peak = 0
+    with subprocess.Popen(command, cwd=folder, env=ENV, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, _kib_with_children(process.pid))
+            time.sleep(0.05)
+    return peak / 1024
+
+
+def _kib_with_children(pid):
+    try:
+        children = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+        own = re.search(r"(?m)^Pss:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
+    except OSError:  # It has just ended.
+        return 0
+    return int(own[1] if own else 0) + sum(map(_kib_with_children, " ".join(children).split()))
+
+
 def succeeded(command, folder, env=None):
     run = timed(command, folder, env=env)
     if run.code:
@@ -92,6 +112,13 @@ def git(folder, *args, data=None):
     if done.returncode:
         sys.exit(f"git {args[0]} in {folder}: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout
+
+
+def stage(folder, files):
+    for path, data in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    git(folder, "update-index", "--add", "-z", "--stdin", data=os.fsencode("\0".join(files) + "\0"))
 
 
 def name_of(clone):
