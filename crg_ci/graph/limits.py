@@ -29,6 +29,9 @@ FILES_FOR_GUESSES = Limit(
 # Until this many files have been chosen, reading them all is quicker than telling whose imports lead where.
 UNSIFTED_FILES = 120
 
+# Past this many importers of a file, following the imports of the files that hold its names is no slower.
+TRACED_IMPORTERS = 100
+
 # A few new files cost little to search for, and old code may have been importing them in vain.
 NEW_FILES_SEARCHED = 10
 

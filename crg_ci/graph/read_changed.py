@@ -15,7 +15,7 @@ from crg_ci.graph.references.callees import added_calls
 from crg_ci.repo.model import FileChange
 from crg_ci.report import Analysis
 from crg_ci.syntax import ParseCache, language_of
-from crg_ci.syntax.cache import look_ahead
+from crg_ci.syntax.cache import TREE_BYTES, look_ahead
 from crg_ci.syntax.complete import complete
 from crg_ci.syntax.foresight import Outcome, Reading, adopt
 from crg_ci.syntax.model import Reference
@@ -34,7 +34,9 @@ def read_changed(
     workspace: Workspace, files: Sequence[FileChange]
 ) -> Iterator[tuple[FileGraph, list[Reference]]]:
     edited = [file for file in files if file.edits and language_of(file)]
-    jobs = jobs_for(sum(map(_size, edited)))
+    size, size_of_new = sum(map(_size, edited)), sum(_size(file) for file in edited if not file.old)
+    # The context needs an edited file's tree again, so as long as the trees can be kept, they are made here.
+    jobs = jobs_for(size if size > TREE_BYTES else size_of_new)
     parses = workspace.parses
     with closing(_by_workers(edited, parses, jobs) if jobs > 1 else _here(edited, parses)) as looks:
         for file in files:

@@ -48,16 +48,22 @@ class FileChange(NamedTuple):
     """The old and the new mode, where they differ."""
 
 
+NO_SUFFIX = "/"
+"""Among suffixes, stands for the scripts that have none."""
+
+
 class Where(NamedTuple):
     suffixes: tuple[str, ...]
     """In lower case; they match in any."""
     accepts: Callable[[str], bool] | None = None
+    all_but: bool = False
+    """Whether it is the files without those suffixes that are meant."""
+    warns: bool = True
+    """Of files that are too large to be read. Only for source does that change an answer."""
 
-
-class Hit(NamedTuple):
-    path: str
-    blob: Blob
-    words: set[bytes]
+    @property
+    def takes_scripts(self) -> bool:
+        return NO_SUFFIX in self.suffixes and not self.all_but
 
 
 class Snapshot(Protocol):
@@ -72,11 +78,8 @@ class Snapshot(Protocol):
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, Blob]]:
         """Like `read`, streamed in the order given, leaving out what `read` would answer None for."""
 
-    def search(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
-        """In git's order, the files that hold one of the words, whole. See crg_ci.words for what one is."""
-
-    def start_survey(self, words: Set[bytes]) -> Callable[[], Mapping[bytes, Sequence[str]]]:
-        """Starts a search of every file. Its result names, by word, at least the paths that hold it."""
+    def start_search(self, words: Set[bytes], where: Where) -> Callable[[], Mapping[bytes, Sequence[str]]]:
+        """Its result names, by word and in order, the files that hold it, though `read` may refuse some."""
 
     def warnings(self) -> list[str]:
         """What could not be searched so far, such as blobs that a partial clone lacks."""

@@ -1,42 +1,102 @@
-"""Narrowing a search for whole words with `git grep`."""
+"""Where some words stand in a tree, by `git grep`. git looks while Python does other work."""
 
 import re
-from collections.abc import Collection
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from crg_ci.errors import RepositoryError
+from crg_ci.repo import limits
 from crg_ci.repo.git import Git
+from crg_ci.repo.model import NO_SUFFIX, Where
 from crg_ci.repo.output import decode_path
 
-NO_SUFFIX = "/"
-"""Among suffixes, stands for the files that have none."""
-GREP_WORDS = 800
-"""With more words than this, most files hold one, and the pattern nears the size that PCRE accepts."""
-GREP_BYTES = 2_000_000
-"""With less than this left to read, reading it costs about one grep, and spares the next search any."""
+GREP_FILES = 150
+"""With fewer files than this left to read, reading them costs about one grep, and spares the next any."""
+_PATTERN_BYTES = 24_000
+"""Near the most that PCRE accepts."""
 _FEW_WORDS = 6
-"""Up to here, going over a file once for each word is quickest."""
+"""Without PCRE, git goes over a file once for each word."""
+_MOST_LEFT_OUT = 200
+"""Each is an argument of `git grep`, and a command line is short on Windows."""
 
 
-def grep(git: Git, tree: str, words: Collection[bytes], suffixes: Collection[str]) -> set[str] | None:
-    """Paths that may hold a word: to git, a letter outside ASCII ends one. None if git can't tell quickly."""
-    if len(words) <= _FEW_WORDS:
-        syntax, patterns = ["--word-regexp", "--fixed-strings"], b"\n".join(sorted(words))
-    else:
-        syntax, patterns = ["--perl-regexp"], whole_words(words)
-    globs = [
-        ":(icase)*" + re.sub(r"([*?\[\\])", r"\\\1", suffix) for suffix in suffixes if suffix != NO_SUFFIX
-    ]
-    command = ("grep", "--files-with-matches", "--null", "--text", *syntax, "-f", "-", tree, "--", *globs)
-    try:
-        output = git.run(*command, input=patterns, ok=(0, 1))
-    except RepositoryError:  # git may be built without PCRE.
-        return None
-    return {name.removeprefix(f"{tree}:") for name in decode_path(output).split("\0")[:-1]}
+class Found(NamedTuple):
+    by_word: Mapping[bytes, Sequence[str]]
+    to_read: Collection[str]
+    """What git couldn't look at, and what is so large that a limit may apply to it."""
 
 
-def whole_words(words: Collection[bytes]) -> bytes:
-    """As a Perl pattern. Words with one first letter share a branch, so that few are tried at each place."""
+class Grep:
+    """Starts when it is made."""
+
+    def __init__(self, git: Git, tree: str, words: Collection[bytes], where: Where, rows: list[str]) -> None:
+        """`rows` are those of `ls-tree` for the files with the suffixes."""
+        self._git, self._tree, self._words, self._where, self._rows = git, tree, words, where, rows
+        self._found: Found | None = None
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def result(self) -> Found | None:
+        """None if git can't tell quickly."""
+        self._thread.join()
+        return self._found
+
+    def _run(self) -> None:
+        try:
+            self._found = self._search()
+        except RepositoryError:
+            return
+
+    def _search(self) -> Found | None:
+        pattern = _whole_words(self._words)
+        if len(pattern) > _PATTERN_BYTES:
+            return None
+        large, left_out = self._unusual_files()
+        if len(left_out) > _MOST_LEFT_OUT:
+            return None
+        # git passes over links, even those that `include` names.
+        unseen = {*left_out, *(row.partition("\t")[2] for row in self._rows if row[:2] != "10")}
+        try:
+            output = self._grep(("--only-matching", "--perl-regexp"), pattern, left_out)
+        except RepositoryError:  # git may be built without PCRE.
+            if len(self._words) > _FEW_WORDS:
+                return None
+            flags = ("--files-with-matches", "--word-regexp", "--fixed-strings")
+            names = decode_path(self._grep(flags, b"\n".join(self._words), left_out)).split("\0")
+            return Found({}, unseen.union(name[len(self._tree) + 1 :] for name in names[:-1]))
+        by_word = defaultdict(list)
+        for name, word in dict.fromkeys(re.findall(rb"\w+:([^\0]*)\0([^\n]*)\n", output)):
+            by_word[word].append(path := decode_path(name))
+            if path in large:
+                unseen.add(path)
+        return Found(by_word, unseen)
+
+    def _unusual_files(self) -> tuple[set[str], list[str]]:
+        """The large ones, and those to leave out: git grep loads any blob, and stumbles on a missing one."""
+        rows = [row for row in self._rows if row[:2] == "10"]
+        oids = "".join([row[12 : row.index("\t")] + "\n" for row in rows])
+        sizes = self._git.run("cat-file", "--buffer", "--batch-check=%(objectsize)", input=oids.encode())
+        large, left_out = set(), []
+        for row, size in zip(rows, sizes.splitlines(), strict=True):
+            if not size.isdigit() or int(size) > limits.FILE_BYTES:
+                left_out.append(row.partition("\t")[2])
+            elif int(size) > limits.LINE_BYTES:
+                large.add(row.partition("\t")[2])
+        return large, left_out
+
+    def _grep(self, flags: Sequence[str], patterns: bytes, left_out: Sequence[str]) -> bytes:
+        magic = ":(icase,exclude)*" if self._where.all_but else ":(icase)*"
+        suffixes = (re.sub(r"([*?\[\\])", r"\\\1", end) for end in self._where.suffixes if end != NO_SUFFIX)
+        paths = (*(magic + end for end in suffixes), *(f":(exclude,literal){path}" for path in left_out))
+        command = ("grep", *flags, "--null", "-I", "-f", "-", self._tree, "--", *paths)
+        return self._git.run(*command, input=patterns, ok=(0, 1))
+
+
+def _whole_words(words: Collection[bytes]) -> bytes:
+    """As a Perl pattern, which allows for a BOM. Words with one first letter share a branch, for speed."""
     by_initial = groupby(sorted(words, key=lambda word: (word[:1], -len(word), word)), lambda word: word[:1])
     branches = (b"%b(?:%b)" % (first, b"|".join(word[1:] for word in group)) for first, group in by_initial)
-    return rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(branches)
+    return rb"(?:(?<![\w\x80-\xff])|(?<=^\xef\xbb\xbf))(?:%b)(?![\w\x80-\xff])" % b"|".join(branches)

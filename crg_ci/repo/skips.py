@@ -58,7 +58,7 @@ class Rules:
         return _over(limits.INCLUDED_FILE_BYTES if may_be_large else limits.FILE_BYTES, size)
 
     def by_content(self, path: str, data: bytes) -> str | None:
-        if data.find(b"\0", 0, _BYTES_GIT_SNIFFS) >= 0:
+        if is_binary(data):
             return "binary (UTF-16 is binary to git)" if data.startswith(_UTF16_MARKS) else "binary"
         reason = _by_text(path, data)
         return None if reason and self._included(path) else reason
@@ -80,6 +80,10 @@ class Rules:
         if self._included(path) or self._included(old.path):
             return None
         return SECRET if is_named_as_store(old.path) else None
+
+
+def is_binary(data: bytes) -> bool:
+    return data.find(b"\0", 0, _BYTES_GIT_SNIFFS) >= 0
 
 
 def _by_name(path: str) -> str | None:

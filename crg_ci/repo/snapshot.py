@@ -3,15 +3,14 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import accumulate
+from itertools import islice
 
 from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
-from crg_ci.repo.model import Blob, Hit, Where
+from crg_ci.repo.model import Blob, Where
 from crg_ci.repo.output import Delta, Entry, encode_path
-from crg_ci.repo.search import GREP_BYTES, GREP_WORDS, NO_SUFFIX, grep
-from crg_ci.repo.skips import OVER_A_LIMIT, Rules
-from crg_ci.repo.survey import Survey
+from crg_ci.repo.search import GREP_FILES, Grep
+from crg_ci.repo.skips import OVER_A_LIMIT, Rules, is_binary
 from crg_ci.repo.trees import Trees
 from crg_ci.text import plural
 from crg_ci.words import words_in
@@ -30,9 +29,9 @@ class TreeSnapshot:
         self._trees, self._store, self._rules = trees, trees.store, rules
         self._tree, self._edits, self._changed = tree, edits, changed
         self._missing: set[str] = set()
+        self._allowed: set[str] = set()
         self._over_a_limit: set[str] = set()
-        self._greppable: dict[tuple[str, ...], dict[str, tuple[str, int]]] = {}
-        self._by_suffixes: dict[tuple[str, ...], list[str]] = {}
+        self._by_suffixes: dict[tuple[tuple[str, ...], bool], list[str]] = {}
         self.withheld: set[str] = set()
         """Paths that the change skips, perhaps for a reason that only its other side shows."""
 
@@ -64,43 +63,46 @@ class TreeSnapshot:
             if not self._rules.by_content(entry.path, data):
                 yield entry.path, Blob(entry.oid, data)
 
-    def search(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
-        if not words:
-            return
-        paths = list(filter(where.accepts, self._paths_ending(where.suffixes)))
-        if len(words) <= GREP_WORDS and self._is_worth_grepping(paths, where.suffixes):
-            hits = grep(self._store.git, self._tree, words, where.suffixes)
-            if hits is not None:
-                hits.update(delta.path for delta in self._edits)
-                paths = [path for path in paths if path in hits or _has_no_suffix(path)]
-        entries, sizes = self._unskipped_by_path(paths)
-        unsearchable = [entry for entry in entries if sizes[entry.oid] > limits.INCLUDED_FILE_BYTES]
-        self._over_a_limit.update(entry.path for entry in unsearchable)
-        for entry, data in self._store.read_files([entry for entry in entries if entry not in unsearchable]):
-            if found := words_in(data.removeprefix(BOM_UTF8), words):
-                reason = self._rules.by_size(entry.path, len(data)) or self._rules.by_content(
-                    entry.path, data
-                )
-                if not reason:
-                    yield Hit(entry.path, Blob(entry.oid, data), found)
-                elif reason.startswith(OVER_A_LIMIT):
-                    self._over_a_limit.add(entry.path)
-
-    def start_survey(self, words: Set[bytes]) -> Callable[[], Mapping[bytes, Sequence[str]]]:
-        survey = Survey(self._store.git, self._tree, words) if words else None
+    def start_search(self, words: Set[bytes], where: Where) -> Callable[[], Mapping[bytes, Sequence[str]]]:
+        paths = list(filter(where.accepts, self._paths_ending(where))) if words else []
+        grep = self._start_grep(words, where) if self._is_worth_grepping(paths, where) else None
 
         def finish() -> Mapping[bytes, Sequence[str]]:
-            answer = survey.result() if survey else ({}, [])
-            found, unsearched = answer or ({}, list(self._listing))
-            by_word = {word: set(found.get(word, ())) for word in words}
-            for path, blob in self.read_many(
-                [*unsearched, *(delta.path for delta in self._edits)] if words else ()
-            ):
-                for word in words_in(blob.data.removeprefix(BOM_UTF8), words):
-                    by_word[word].add(path)
-            return {word: sorted(paths) for word, paths in by_word.items()}
+            by_word: dict[bytes, list[str]] = {word: [] for word in words}
+            to_read = paths
+            if found := grep and grep.result():
+                unseen = {*found.to_read, *(delta.path for delta in self._edits)}
+                if where.takes_scripts:
+                    unseen.update(filter(_has_no_suffix, paths))
+                to_read = [path for path in paths if path in unseen]
+                hits = set().union(*found.by_word.values()).intersection(paths) - unseen
+                hits = {entry.path for entry in self._unskipped(hits)}
+                by_word.update({word: list(hits.intersection(held)) for word, held in found.by_word.items()})
+            for path, held in self._scan(to_read, words, where):
+                for word in held:
+                    by_word[word].append(path)
+            return {word: sorted(holding) for word, holding in by_word.items()}
 
         return finish
+
+    def _scan(self, paths: list[str], words: Set[bytes], where: Where) -> Iterator[tuple[str, set[bytes]]]:
+        entries, sizes = self._with_sizes(paths)
+        over_a_limit = {entry.path for entry in entries if sizes[entry.oid] > limits.INCLUDED_FILE_BYTES}
+        for entry, data in self._store.read_files([e for e in entries if e.path not in over_a_limit]):
+            data = data.removeprefix(BOM_UTF8)
+            if is_binary(data) or (where.takes_scripts and _has_no_suffix(entry.path) and data[:2] != b"#!"):
+                continue
+            if held := words_in(data, words):
+                if len(data) > limits.LINE_BYTES and self._is_over_a_limit(entry.path, data):
+                    over_a_limit.add(entry.path)
+                else:
+                    yield entry.path, held
+        if where.warns:
+            self._over_a_limit |= over_a_limit
+
+    def _is_over_a_limit(self, path: str, data: bytes) -> bool:
+        reason = self._rules.by_size(path, len(data)) or self._rules.by_content(path, data)
+        return bool(reason and reason.startswith(OVER_A_LIMIT))
 
     def warnings(self) -> list[str]:
         warnings = []
@@ -123,51 +125,53 @@ class TreeSnapshot:
         return {path: reason for path, reason in reasons.items() if reason}
 
     def _worth_loading(self, paths: Iterable[str]) -> list[Entry]:
-        entries, sizes = self._unskipped_by_path(paths)
+        entries, sizes = self._with_sizes(paths)
         return [entry for entry in entries if not self._rules.by_size(entry.path, sizes[entry.oid])]
 
-    def _unskipped_by_path(self, paths: Iterable[str]) -> tuple[list[Entry], dict[str, int]]:
-        """With their sizes by id."""
+    def _unskipped(self, paths: Iterable[str]) -> list[Entry]:
+        """As far as their paths tell."""
         listing = self._listing
         entries = [Entry.from_row(listing[p]) for p in paths if p in listing and p not in self.withheld]
-        ruled_out = self.path_reasons(entries)
-        entries = [entry for entry in entries if entry.path not in ruled_out]
+        ruled_out = self.path_reasons([entry for entry in entries if entry.path not in self._allowed])
+        self._allowed.update(entry.path for entry in entries if entry.path not in ruled_out)
+        return [entry for entry in entries if entry.path not in ruled_out]
+
+    def _with_sizes(self, paths: Iterable[str]) -> tuple[list[Entry], dict[str, int]]:
+        """The unskipped ones that the clone has, and their sizes by id."""
+        entries = self._unskipped(paths)
         sizes = self._store.sizes(entries)
         self._missing.update(entry.path for entry in entries if entry.oid not in sizes)
         return [entry for entry in entries if entry.oid in sizes], sizes
 
-    def _paths_ending(self, suffixes: tuple[str, ...]) -> list[str]:
-        if suffixes not in self._by_suffixes:
-            self._by_suffixes[suffixes] = [
+    def _paths_ending(self, where: Where) -> list[str]:
+        key = suffixes, all_but = where.suffixes, where.all_but
+        if key not in self._by_suffixes:
+            takes_bare = where.takes_scripts
+            self._by_suffixes[key] = [
                 path
-                for path in self._listing
-                if path.lower().endswith(suffixes) or (NO_SUFFIX in suffixes and _has_no_suffix(path))
+                for path, lowered in zip(self._listing, self._lowered, strict=True)
+                if lowered.endswith(suffixes) != all_but
+                or (takes_bare and path.rfind(".") <= path.rfind("/"))
             ]
-        return self._by_suffixes[suffixes]
+        return self._by_suffixes[key]
 
-    def _is_worth_grepping(self, paths: list[str], suffixes: tuple[str, ...]) -> bool:
-        if not paths:
-            return False
-        if suffixes not in self._greppable:
-            self._greppable[suffixes] = self._sizes_if_greppable(suffixes)
-        sizes, recent = self._greppable[suffixes], self._store.recent
-        unread = (sizes[path][1] for path in paths if path in sizes and sizes[path][0] not in recent)
-        return any(total > GREP_BYTES for total in accumulate(unread))
+    @cached_property
+    def _lowered(self) -> list[str]:
+        return list(map(str.lower, self._listing))
 
-    def _sizes_if_greppable(self, suffixes: tuple[str, ...]) -> dict[str, tuple[str, int]]:
-        """Ids and sizes by path. git grep loads every blob, however large, and stumbles on a missing one."""
+    def _is_worth_grepping(self, paths: list[str], where: Where) -> bool:
+        """Files of other kinds may be of any size, and git reads them while the changed ones are parsed."""
+        if where.all_but:
+            return bool(paths)
+        unread = (path for path in paths if Entry.from_row(self._listing[path]).oid not in self._store.recent)
+        return any(islice(unread, GREP_FILES, None))
+
+    def _start_grep(self, words: Set[bytes], where: Where) -> Grep:
+        """It sees the tree without the edits, so the files that those delete count too."""
         listing = self._trees.listing(self._tree)
-        paths = {
-            *self._paths_ending(suffixes),
-            *(d.path for d in self._edits if d.path.lower().endswith(suffixes)),
-        }
-        entries = [Entry.from_row(listing[path]) for path in paths if path in listing]
-        if any(not entry.is_regular and not self._rules.by_path(entry) for entry in entries):
-            return {}  # It passes over links, even those that `include` names.
-        sizes = self._store.sizes(entries)
-        if any(entry.oid not in sizes or sizes[entry.oid] > limits.INCLUDED_FILE_BYTES for entry in entries):
-            return {}
-        return {entry.path: (entry.oid, sizes[entry.oid]) for entry in entries}
+        paths = (*self._paths_ending(where), *(delta.path for delta in self._edits if not delta.new))
+        rows = [listing[path] for path in paths if path in listing]
+        return Grep(self._store.git, self._tree, words, where, rows)
 
 
 def _has_no_suffix(path: str) -> bool:

@@ -12,7 +12,7 @@ from crg_ci.syntax.parsing import Later
 from crg_ci.syntax.source import SourceFile
 
 # Both are in bytes of source. A tree takes some forty times that, and facts up to ten times.
-_TREE_BYTES = 3_000_000
+TREE_BYTES = 3_000_000
 _SPARE_TREE_BYTES = 700_000
 _FACT_BYTES = 8_000_000
 _FILES_AHEAD = 4
@@ -67,7 +67,7 @@ class ParseCache:
     def _admit_tree(self, source: SourceFile) -> None:
         self._with_trees[source] = None
         self._tree_bytes += len(source.data)
-        while self._tree_bytes > _TREE_BYTES and len(self._with_trees) > 2:
+        while self._tree_bytes > TREE_BYTES and len(self._with_trees) > 2:
             self._drop_tree(next(iter(self._with_trees)))
 
     def _drop_tree(self, source: SourceFile) -> None:

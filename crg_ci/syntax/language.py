@@ -127,6 +127,8 @@ class Modules(NamedTuple):
     """A module's files. None if it is from outside the repository; empty if it has none, or may be ours."""
     scan_imports: Callable[[bytes], Iterable[tuple[str, bytes]]] | None = None
     """Without parsing: the modules that a file may import, each with the text that lists their names."""
+    spelled_by_importers: Callable[[str, Project], str] = lambda path, project: ""
+    """What any import of a file spells, unless it is under the same folder. Empty if nothing is sure."""
     is_standard: Callable[[str], bool] = lambda module: False
     """Whether the language itself has a module of that name."""
     manifests: str = NEVER

@@ -1,6 +1,7 @@
 """A tree's layout, for working out which files an import means."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -24,6 +25,14 @@ class Project:
 
     def files_in(self, folder: str, suffixes: str | tuple[str, ...] = "") -> list[str]:
         return [path for path in self._folders.get(folder, ()) if path.endswith(suffixes)]
+
+    def folders_under(self, folder: str) -> list[str]:
+        """At any depth, and itself first."""
+        if not folder:
+            return self._sorted_folders
+        # "0" is the character after the slash.
+        start, stop = (bisect_left(self._sorted_folders, folder + end) for end in "/0")
+        return [folder, *self._sorted_folders[start:stop]]
 
     def named(self, name: str) -> list[str]:
         """Files and folders, anywhere, whose last part is `name`."""
@@ -50,6 +59,10 @@ class Project:
             for above in folders_above(folder):
                 folders.setdefault(above, [])
         return dict(folders)
+
+    @cached_property
+    def _sorted_folders(self) -> list[str]:
+        return sorted(self._folders)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

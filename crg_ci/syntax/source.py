@@ -34,13 +34,17 @@ class SourceFile:
         self._on_parse = on_parse
         self._tree: ParsedFile | None = None
         self._views: dict[Spans, SourceFile] = {}
+        self._part_of: tuple[SourceFile, Spans] | None = None
         self._bindings: dict[tuple[int | None, str], list[Binding]] = {}
         self._homes_by_name: dict[str, dict[int, list[int | Link]]] = {}
 
     # The tree, which only `syntax/` may look at.
 
     def start_parsing(self, later: Later | None = None) -> ParsedFile:
-        if self._tree is None:
+        if self._tree is None and self._part_of:
+            whole, spans = self._part_of
+            self._tree = ParsedFile(self.language, self.data, whole.tree.parsing, spans)
+        elif self._tree is None:
             self._tree = ParsedFile(self.language, self.data, Parsing(self.language, self.data, later))
             self.parses += 1
             self._on_parse(self)
@@ -108,10 +112,14 @@ class SourceFile:
         if len(spans) > _MAX_SPANS:
             return self
         if spans not in self._views:
-            parsing = self.tree.parsing
             view = self._views[spans] = SourceFile(self.language, b"")
-            view.data, view.lines, view.line_starts = self.data, self.lines, starts
-            view._tree = ParsedFile(self.language, self.data, parsing, spans)
+            view.data, view.lines, view.line_starts, view.outcome = (
+                self.data,
+                self.lines,
+                starts,
+                self.outcome,
+            )
+            view._part_of = self, spans
         return self._views[spans]
 
     @property

@@ -114,4 +114,5 @@ def fingerprint(folder):
 
 
 def files_naming(snapshot, words, suffixes):
-    return [hit.path for hit in snapshot.search({word.encode() for word in words}, Where(tuple(suffixes)))]
+    found = snapshot.start_search({word.encode() for word in words}, Where(tuple(suffixes)))()
+    return [path for path, _ in snapshot.read_many(sorted(set().union(*found.values())))]

@@ -121,7 +121,7 @@ def test_include_beats_every_skip_but_binary(everything):
 
 @pytest.mark.parametrize("spare_words", [0, 100])
 def test_skipped_files_are_never_neighbours(everything, spare_words, monkeypatch):
-    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
+    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_FILES", 0)
     everything.git("commit", "-qm", "all")
     everything.git("update-index", "--chmod=+x", "gen.py")
     words = ["needle", *(f"absent{n}" for n in range(spare_words))]
@@ -153,8 +153,7 @@ def test_a_file_that_was_binary_is_binary(repo):
 def test_a_huge_blob_is_neither_loaded_nor_diffed(repo, monkeypatch):
     repo.commit({"old.py": HUGE, "gone.py": "a\n"})
     repo.stage({"old.py": None, "gone.py": None, "new.py": HUGE + "!", "small.py": "needle\n"})
-    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
-    monkeypatch.delattr("crg_ci.repo.snapshot.grep")
+    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_FILES", 0)
     touched = set()
 
     def spying_on(method):

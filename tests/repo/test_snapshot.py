@@ -5,7 +5,7 @@ import pytest
 
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import Repository, Selection
-from crg_ci.repo.search import grep
+from crg_ci.repo.model import Where
 from tests.repo.reading import (
     HOSTILE_ENVIRONMENT,
     clone,
@@ -35,7 +35,7 @@ TEXTS = {
 def either_search(request, monkeypatch):
     """A small repository is never grepped, unless it is made to be."""
     if request.param == "grep":
-        monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
+        monkeypatch.setattr("crg_ci.repo.snapshot.GREP_FILES", 0)
         monkeypatch.setattr("crg_ci.repo.store._RECENT_BYTES", 0)
 
 
@@ -53,18 +53,18 @@ def test_whole_words_are_found_however_many_are_asked_for(repo, committed, spare
         assert naming([], [".py"]) == naming(["total"], []) == []
 
 
-@pytest.mark.parametrize("spare_words", [0, 10])
-def test_grep_alone_narrows_the_search(repo, spare_words):
-    commit = repo.commit(TEXTS)
-    words = ["tot", "total", "$el", "größe", *(f"absent_{n}" for n in range(spare_words))]
-    found = grep(Repository.open(repo.path).git, commit, words, [".py"])
-    if found is None and not repo.git("grep", "-P", "total", check=False):
-        pytest.skip("this git has no PCRE")
-    assert found >= {"UPPER.PY", "accent.py", "latin.py", "odd\n:name.py", "plain.py", "sigil.py"}
-    assert "other.txt" not in found
+@pytest.mark.usefixtures("either_search")
+def test_a_search_says_which_word_is_where_and_can_leave_suffixes_out(repo):
+    repo.commit({"a.py": "one two\n", "b.txt": "two\n", "Makefile": "one\n", "c.JSON": "one\n"})
+    with opened(repo) as change:
+        found = change.after.start_search({b"one", b"two", b"on"}, Where((".py", ".txt")))()
+        assert found == {b"one": ["a.py"], b"two": ["a.py", "b.txt"], b"on": []}
+        found = change.after.start_search({b"one", b"two"}, Where((".py", ".json"), all_but=True))()
+        assert found == {b"one": ["Makefile"], b"two": ["b.txt"]}
 
 
-def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize("words", [range(8, 10), range(20)])
+def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch, words):
     repo.commit({"a.py": "word9\n", "b.py": "other\n"})
     stand_in = (
         f'#!/bin/sh\ncase "$*" in *--perl-regexp*) exit 128;; esac\nexec "{shutil.which("git")}" "$@"\n'
@@ -72,9 +72,9 @@ def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch):
     repo.write({tmp_path / "git": stand_in})
     (tmp_path / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_BYTES", 0)
+    monkeypatch.setattr("crg_ci.repo.snapshot.GREP_FILES", 0)
     with opened(repo) as change:
-        assert files_naming(change.after, [f"word{n}" for n in range(20)], [".py"]) == ["a.py"]
+        assert files_naming(change.after, [f"word{n}" for n in words], [".py"]) == ["a.py"]
 
 
 @pytest.mark.usefixtures("either_search")

@@ -1,8 +1,9 @@
 """Chooses the files worth parsing for references, likeliest first, up to a stated cap."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from crg_ci.graph import limits
@@ -68,11 +69,13 @@ class Candidates:
         groups: dict[tuple[bytes, Where], list[Lead]] = defaultdict(list)
         for lead in filter(_needs_search, leads):
             groups[lead.word, self._where(lead)].append(lead)
-        holding = [(self._holding(group), group) for group in groups.values()]
+        most = limits.FILES_FOR_GUESSES.most
+        firsts = [(list(islice(self._holding(group), most + 1)), group) for group in groups.values()]
+        sifted = [(self._sifted(first, group), group) for first, group in sorted(firsts, key=_rarest_first)]
         chosen: dict[str, set[bytes]] = defaultdict(set)
         # Rare words go first, so that a busy one can't use up the cap.
-        for paths, group in sorted(holding, key=lambda pair: (len(pair[0]), pair[1][0].word)):
-            for path in self._first_files(self._sifted(paths, group), group):
+        for paths, group in sorted(sifted, key=_rarest_first):
+            for path in self._first_files(paths, group):
                 chosen[path].add(group[0].word)
         return dict(sorted(chosen.items()))
 
@@ -93,6 +96,8 @@ class Candidates:
         words = defaultdict(set)
         for lead in filter(_needs_search, leads):
             words[self._where(lead)].add(lead.word)
+            if lead.needs_import and not lead.is_new:
+                self._importers.expect(lead.path)
         for where in list(words):
             # One pass over all the files answers for the tests among them too.
             if where.accepts not in (None, self._workspace.is_changed) and Where(where.suffixes) in words:
@@ -104,9 +109,11 @@ class Candidates:
         workspace = self._workspace
         return Where(workspace.suffixes(lead.path), workspace.is_changed if lead.is_new else lead.accepts)
 
-    def _holding(self, leads: list[Lead]) -> list[str]:
-        lead, workspace = leads[0], self._workspace
-        paths = workspace.files_naming(lead.word, self._where(lead))
+    def _holding(self, leads: list[Lead], among: Collection[str] | None = None) -> Iterator[str]:
+        lead, workspace, where = leads[0], self._workspace, self._where(leads[0])
+        paths = workspace.searches.paths(lead.word, where) or ()
+        if among is not None:
+            paths = list(filter(among.__contains__, paths))
         if lead.is_new and all(each.accepts == lead.accepts for each in leads):
             paths = list(filter(lead.accepts, paths))
         if all(each.reach == "folder" for each in leads):
@@ -120,21 +127,27 @@ class Candidates:
                 return False
             return "NAME" in patterns or any(matches_around(data, pattern, lead.word) for pattern in patterns)
 
-        return [path for path in paths if may_refer(workspace.data(path) or b"")]
+        holding = workspace.readable(paths, where.suffixes)
+        return (path for path in holding if may_refer(workspace.data(path) or b""))
 
-    def _sifted(self, paths: list[str], leads: list[Lead]) -> list[str]:
-        """Less the files whose imports don't lead to the definition, once there are too many to parse all."""
-        fresh = set(paths) - self._unsifted
-        if (
-            len(paths) <= limits.FILES_FOR_GUESSES.most
-            and len(self._unsifted) + len(fresh) <= limits.UNSIFTED_FILES
-        ):
+    def _sifted(self, first: list[str], leads: list[Lead]) -> list[str]:
+        """The files that hold a word, given the first few. Of too many, those whose imports lead to it."""
+        fresh = set(first) - self._unsifted
+        is_all = len(first) <= limits.FILES_FOR_GUESSES.most
+        if is_all and len(self._unsifted) + len(fresh) <= limits.UNSIFTED_FILES:
             self._unsifted |= fresh
-            return paths
+            return first
         if not all(lead.needs_import and self._importers.can_tell(lead.path) for lead in leads):
-            return paths
-        reaching = self._importers.reaching({lead.path for lead in leads}, paths)
-        if len(reaching) < len(paths) and any(lead.invites_guesses for lead in leads):
+            return first if is_all else list(self._holding(leads))
+        definers = {lead.path for lead in leads}
+        if not is_all and (users := self._importers.all_reaching(definers)) is not None:
+            reaching = list(self._holding(leads, users))
+            lost_some = any(path not in users for path in self._holding(leads))
+        else:
+            paths = first if is_all else list(self._holding(leads))
+            reaching = self._importers.reaching(definers, paths)
+            lost_some = len(reaching) < len(paths)
+        if lost_some and any(lead.invites_guesses for lead in leads):
             self._workspace.limits_met.note(limits.FILES_FOR_GUESSES, decode(leads[0].word))
         return reaching
 
@@ -177,6 +190,11 @@ class Candidates:
             return min((-len(held & lead.hints), -shared_depth(path, lead.path), path) for lead in leads)
 
         return sorted(paths, key=unlikeliness)
+
+
+def _rarest_first(holding: tuple[list[str], list[Lead]]) -> tuple[int, bytes]:
+    paths, leads = holding
+    return len(paths), leads[0].word
 
 
 def _needs_search(lead: Lead) -> bool:

@@ -1,18 +1,22 @@
 """Which files can reach a definition through their imports, told from their text without parsing them.
 
 A name only resolves to a file that its user imports, directly or through others. The rest are ruled out.
+For a module that few use, its importers are traced back from it. Otherwise each file's imports are followed.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
+from crg_ci.graph import limits
 from crg_ci.graph.files.workspace import Workspace
+from crg_ci.repo.model import Where
 from crg_ci.syntax import Language
-from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.languages import has_suffix, is_test_path
 from crg_ci.syntax.project import Project, folder_of, folders_above, stem_of
 from crg_ci.text import decode
-from crg_ci.words import all_words
+from crg_ci.words import all_words, search_word
 
 
 class Importers:
@@ -22,10 +26,51 @@ class Importers:
         self._imported: dict[str, set[str]] = {}
         self._importers: dict[str, list[str]] = defaultdict(list)
         self._located: dict[tuple[str, str], tuple[str, ...] | None] = {}
+        self._possible: dict[tuple[str, bytes], list[str] | None] = {}
 
     def can_tell(self, path: str) -> bool:
         language = self._workspace.language_if_any(path)
         return bool(language and language.modules.scan_imports)
+
+    def expect(self, definer: str) -> None:
+        """Has the next search look for what tracing back from this file will need."""
+        if word := self._spelled_by_importers(definer):
+            self._workspace.searches.take_along({word}, Where(self._workspace.suffixes(definer)))
+
+    def all_reaching(self, definers: Collection[str]) -> set[str] | None:
+        """Every file from which imports lead to one of the definers. None where they can't be traced back."""
+        reached, seen = sorted(definers), set(definers)
+        for path in reached:
+            possible = self._possible_importers(path)
+            if possible is None or len(reached) > limits.TRACED_IMPORTERS:
+                return None
+            fresh = [other for other in possible if other not in seen and path in self._imported_by(other)]
+            seen.update(fresh)
+            reached += fresh
+        return seen
+
+    def _possible_importers(self, path: str) -> list[str] | None:
+        """The files under its folder, and those that spell what all other importers must."""
+        workspace, word, most = self._workspace, self._spelled_by_importers(path), limits.TRACED_IMPORTERS
+        key, suffixes = (folder_of(path), word), workspace.suffixes(path)
+        spelling = workspace.searches.paths(word, Where(suffixes)) if word else None
+        if spelling is None:
+            return None
+        if key not in self._possible:
+            others = list(islice(workspace.readable(spelling, suffixes), most + 1))
+            under = self._under(path)
+            workspace.load(under)
+            self._possible[key] = sorted({*under, *others}) if len(others) <= most else None
+        return self._possible[key]
+
+    def _spelled_by_importers(self, path: str) -> bytes:
+        language = self._workspace.language_if_any(path)
+        spelled = language.modules.spelled_by_importers(path, self._workspace.project) if language else ""
+        return search_word(spelled) if spelled and len(self._under(path)) <= limits.TRACED_IMPORTERS else b""
+
+    def _under(self, path: str) -> list[str]:
+        workspace = self._workspace
+        return workspace.project.derived(_sources_under, folder_of(path), workspace.suffixes(path))
 
     def reaching(self, definers: Collection[str], paths: list[str]) -> list[str]:
         """Those of the paths from which imports lead to one of the definers."""
@@ -87,7 +132,7 @@ class Importers:
         """The files among the names that are imported from a folder."""
         if not files or stem_of(files[0]) in language.modules.index_stems:
             for name in map(decode, all_words(names)):
-                is_a_file = name in self._workspace.stems
+                is_a_file = self._workspace.project.derived(_is_a_stem, name, self._workspace.suffixes(path))
                 if is_a_file and (inside := language.modules.namespace.submodule(module, name)):
                     yield from self._files(inside, path) or ()
 
@@ -97,6 +142,24 @@ class Importers:
             found = self._workspace.locate(module, importer)
             self._located[key] = found and (*found.files, *found.gone)
         return self._located[key]
+
+
+def _is_a_stem(project: Project, name: str, suffixes: tuple[str, ...]) -> bool:
+    return any(project.named(name + suffix) for suffix in ("", *suffixes))
+
+
+def _sources_under(project: Project, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+    """It stops at the first folder that makes them too many."""
+    paths: list[str] = []
+    for inner in project.folders_under(folder):
+        paths += (
+            path
+            for path in project.files_in(inner)
+            if path.lower().endswith(suffixes) or not has_suffix(path)
+        )
+        if len(paths) > limits.TRACED_IMPORTERS:
+            break
+    return paths
 
 
 def _test_helpers(project: Project, folder: str, test_names: str) -> list[str]:

@@ -1,34 +1,64 @@
 """Rare words in every text file, source or not."""
 
-from codecs import BOM_UTF8
-from collections.abc import Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Mapping, Set
 from functools import cached_property
+from itertools import islice
 
 from crg_ci.graph.files.workspace import Workspace
+from crg_ci.repo.model import Where
 from crg_ci.words import words_in
+
+DATA_SUFFIXES = (
+    *(".json", ".jsonl", ".ndjson", ".geojson", ".csv", ".tsv", ".po", ".pot", ".xliff", ".xlf", ".svg"),
+    *(".snap", ".map", ".lock", ".log", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".woff", ".woff2"),
+)
+"""Such files are often most of a large repository, and name no function."""
 
 
 class TextSearch:
-    """It runs from the moment it is made, beside the search for callers."""
+    """The changed languages' files are searched along with the callers; the others meanwhile, from now on."""
 
-    def __init__(self, workspace: Workspace, words: Set[bytes]) -> None:
-        self._workspace = workspace
-        self._finish = workspace.snapshot.start_survey(words)
+    def __init__(
+        self, workspace: Workspace, words: Set[bytes], also_in_data: Set[bytes] | None = None
+    ) -> None:
+        """Of the words, only `also_in_data` are sought in unchanged data files. By default, all are."""
+        self._workspace, self._words = workspace, words
+        paths = (path for path in workspace.changed if workspace.language_if_any(path))
+        self._families = [Where(suffixes) for suffixes in sorted(set(map(workspace.suffixes, paths)))]
+        for family in self._families:
+            workspace.searches.take_along(words, family)
+        source = tuple(suffix for family in self._families for suffix in family.suffixes)
+        in_data = words if also_in_data is None else also_in_data
+        self._others = [
+            workspace.snapshot.start_search(
+                words, Where((*source, *DATA_SUFFIXES), all_but=True, warns=False)
+            ),
+            workspace.snapshot.start_search(in_data, Where(DATA_SUFFIXES, warns=False)),
+        ]
+
+    def candidates(self, word: bytes) -> list[str]:
+        """The files that hold a word that was searched for. None is read, so some may turn out unreadable."""
+        return sorted(self._candidates[word])
 
     def files_naming(self, word: bytes, most: int) -> list[str] | None:
         """The readable files that hold a word that was searched for. None if there are more than `most`."""
-        candidates, holding = self._candidates.get(word, ()), []
-        for start in range(0, len(candidates), most + 1):
-            paths = candidates[start : start + most + 1]
-            self._workspace.load(paths)
-            holding += [path for path in paths if self._holds(path, word)]
-            if len(holding) > most:
-                return None
-        return holding
-
-    def _holds(self, path: str, word: bytes) -> bool:
-        return bool(words_in((self._workspace.data(path) or b"").removeprefix(BOM_UTF8), [word]))
+        holding = list(islice(self._workspace.readable(self.candidates(word)), most + 1))
+        return holding if len(holding) <= most else None
 
     @cached_property
-    def _candidates(self) -> Mapping[bytes, Sequence[str]]:
-        return self._finish()
+    def _candidates(self) -> Mapping[bytes, set[str]]:
+        workspace = self._workspace
+        candidates: dict[bytes, set[str]] = defaultdict(set)
+        for family in self._families:
+            workspace.searches.run(self._words, family)
+            for word in self._words:
+                candidates[word].update(workspace.searches.paths(word, family) or ())
+        for finish in self._others:
+            for word, paths in finish().items():
+                candidates[word].update(paths)
+        for path in workspace.changed:
+            if path.lower().endswith(DATA_SUFFIXES):
+                for word in words_in(workspace.data(path) or b"", self._words):
+                    candidates[word].add(path)
+        return candidates

@@ -1,20 +1,23 @@
 """The tree after the change, read and parsed only as far as questions about it go."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing, suppress
-from functools import cached_property
 
 from crg_ci.graph.files.module import Module
 from crg_ci.graph.files.read_ahead import Request, jobs_for, read_by_workers
+from crg_ci.graph.files.searches import Searches
 from crg_ci.graph.limits import REFUSALS, LimitsMet
-from crg_ci.repo.model import Blob, Change, Hit, Where
+from crg_ci.repo.model import Blob, Change, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
 from crg_ci.syntax.cache import look_ahead
 from crg_ci.syntax.languages import family_suffixes, has_suffix
 from crg_ci.syntax.project import Project, folder_of
 from crg_ci.text import split_lines
 from crg_ci.words import search_word, words_in
+
+_FILES_AT_ONCE = 50
 
 
 class Workspace:
@@ -33,6 +36,7 @@ class Workspace:
         self.project_before = Project(change.before)
         self.snapshot = change.after
         self.parses = parses
+        self.searches = Searches(change.after)
         self.limits_met = LimitsMet()
         self._blobs: dict[str, Blob | None] = {file.path: file.new for file in change.files}
         self._old_blobs = {file.old_path or file.path: file.old for file in change.files}
@@ -66,11 +70,6 @@ class Workspace:
     def is_changed(self, path: str) -> bool:
         return path in self.changed
 
-    @cached_property
-    def stems(self) -> set[str]:
-        """Of every file and folder."""
-        return {part.partition(".")[0] for part in set("/".join(self.snapshot.paths()).split("/"))}
-
     def _first_line(self, path: str) -> bytes:
         """Only a file without a suffix is read for its language."""
         if has_suffix(path):
@@ -95,36 +94,34 @@ class Workspace:
         return blob.data if blob else None
 
     def search(self, words: Set[bytes], where: Where) -> None:
-        """Finds the files that hold each word, in one pass."""
-        everywhere = Where(where.suffixes)
-        new = {
-            word
-            for word in words
-            if (where, word) not in self._naming and (everywhere, word) not in self._naming
-        }
-        self._naming.update({(where, word): [] for word in new})
-        hits = (
-            self._in_changed(new, where)
-            if where.accepts == self.is_changed
-            else self.snapshot.search(new, where)
-        )
-        for path, blob, found in hits:
-            self._blobs[path] = blob
-            if not has_suffix(path) and self.suffixes(path) != where.suffixes:
-                continue
-            for word in found:
-                self._naming[where, word].append(path)
-
-    def _in_changed(self, words: Set[bytes], where: Where) -> Iterator[Hit]:
-        for file in self._files if words else ():
+        """Finds the files that may hold each word, in one pass."""
+        if where.accepts != self.is_changed:
+            self.searches.run(words, where)
+            return
+        paths: dict[bytes, list[str]] = {word: [] for word in self.searches.unsearched(words, where)}
+        for file in self._files if paths else ():
             if file.new and self.suffixes(file.path) == where.suffixes:
-                yield Hit(file.path, file.new, words_in(file.new.data, words))
+                for word in words_in(file.new.data.removeprefix(BOM_UTF8), paths):
+                    paths[word].append(file.path)
+        for word, holding in paths.items():
+            self.searches.record(word, where, holding)
 
     def files_naming(self, word: bytes, where: Where) -> list[str]:
         """As far as earlier searches tell."""
-        if (where, word) in self._naming:
-            return self._naming[where, word]
-        return list(filter(where.accepts, self._naming.get((Where(where.suffixes), word), ())))
+        if (where, word) not in self._naming:
+            paths = self.searches.paths(word, where)
+            if paths is None:
+                return []
+            self._naming[where, word] = list(self.readable(paths, where.suffixes))
+        return self._naming[where, word]
+
+    def readable(self, paths: Sequence[str], family: tuple[str, ...] = ()) -> Iterator[str]:
+        """Those of the paths that can be read, and are of the family. Each is read only when asked for."""
+        for start in range(0, len(paths), _FILES_AT_ONCE):
+            self.load(batch := paths[start : start + _FILES_AT_ONCE])
+            for path in batch:
+                if self._blobs[path] and (not family or has_suffix(path) or self.suffixes(path) == family):
+                    yield path
 
     def parsed_ahead(
         self, paths: Iterable[str], words: Mapping[str, Collection[bytes]] | None = None

@@ -4,8 +4,7 @@ import importlib
 import re
 from functools import cache, lru_cache
 
-from crg_ci.repo.model import FileChange
-from crg_ci.repo.search import NO_SUFFIX
+from crg_ci.repo.model import NO_SUFFIX, FileChange
 from crg_ci.syntax.language import Language
 
 # Languages whose files can call each other share an entry. Each is `module:NAME`, with its suffixes, and

@@ -117,6 +117,7 @@ GO = Language(
         namespace=PerFolder(),
         locate=_locate,
         scan_imports=import_scans.go,
+        spelled_by_importers=import_scans.go_package,
         reach=lambda definition, path: "everywhere" if definition.name[0].isupper() else "folder",
         declaration_pattern=r"(?:^(?:func|type|var|const) (?:\([^()]*\) *)?|^\t|^ +|, )NAME",
     ),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from crg_ci.syntax.project import Project, folder_of, join, stem_of
 from crg_ci.text import decode
 
 _PYTHON = rb"import\b[ \t]*(\([^)]*|(?:[^\n\\;]+|\\\r?\n)*)"
@@ -21,6 +22,13 @@ def python(data: bytes) -> Iterator[tuple[str, bytes]]:
             yield from ((module, b"") for module in re.findall(r"[\w.]+", decode(match[1])))
 
 
+def python_package(path: str, project: Project) -> str:
+    """A module in a package can't be named without it, and the package's name is usually the rarer."""
+    folder = folder_of(path)
+    is_in_package = stem_of(path) == "__init__" or project.has(join(folder, "__init__.py"))
+    return folder.rpartition("/")[2] if is_in_package else stem_of(path)
+
+
 def ecmascript(data: bytes) -> Iterator[tuple[str, bytes]]:
     return ((decode(module), b"") for module in re.findall(_QUOTED, data))
 
@@ -28,3 +36,9 @@ def ecmascript(data: bytes) -> Iterator[tuple[str, bytes]]:
 def go(data: bytes) -> Iterator[tuple[str, bytes]]:
     for listed in re.findall(_GO, data):
         yield from ((decode(module), b"") for module in re.findall(rb'["`]([^"`\n]+)["`]', listed))
+
+
+def go_package(path: str, project: Project) -> str:
+    """A module's top package goes by the name in go.mod, and any other by its folder."""
+    folder = folder_of(path)
+    return "" if project.has(join(folder, "go.mod")) else folder.rpartition("/")[2]

@@ -236,6 +236,7 @@ PYTHON = Language(
         public="definitions and imports",
         locate=_locate,
         scan_imports=import_scans.python,
+        spelled_by_importers=import_scans.python_package,
         is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
         hides_from_star=_hides_from_star,
         manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",

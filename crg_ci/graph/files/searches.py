@@ -1,0 +1,35 @@
+"""The words that the tree has been searched for. A search costs the same for one word as for hundreds."""
+
+from collections.abc import Iterable, Sequence, Set
+
+from crg_ci.repo.model import Snapshot, Where
+
+
+class Searches:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._paths: dict[tuple[Where, bytes], Sequence[str]] = {}
+        self._riders: dict[Where, set[bytes]] = {}
+
+    def take_along(self, words: Set[bytes], where: Where) -> None:
+        """These need no search of their own yet, and join the next one there."""
+        self._riders.setdefault(where, set()).update(words)
+
+    def unsearched(self, words: Iterable[bytes], where: Where) -> set[bytes]:
+        return {word for word in words if self.paths(word, where) is None}
+
+    def run(self, words: Set[bytes], where: Where) -> None:
+        if new := self.unsearched(words, where):
+            new |= self.unsearched(self._riders.pop(where, ()), where)
+            found = self._snapshot.start_search(new, where)()
+            self._paths.update({(where, word): found[word] for word in new})
+
+    def record(self, word: bytes, where: Where, paths: Sequence[str]) -> None:
+        self._paths[where, word] = paths
+
+    def paths(self, word: bytes, where: Where) -> Sequence[str] | None:
+        """The files that hold the word, in order, readable or not. None if it wasn't searched for."""
+        if (where, word) in self._paths:
+            return self._paths[where, word]
+        everywhere = self._paths.get((Where(where.suffixes), word))
+        return everywhere and list(filter(where.accepts, everywhere))
