@@ -8,6 +8,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from crg_ci.syntax.captures import Captures, Declaration
+from crg_ci.syntax.descent import nodes_around
 from crg_ci.syntax.facts import Facts, Marks
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.model import (
@@ -97,15 +98,7 @@ class ParsedFile:
         return Super(node.start_byte) if name in language.grammar.super_names else Name(name, node.start_byte)
 
     def nodes_around(self, at: int) -> list[Node]:
-        """The nodes that hold an offset, outermost first."""
-        nodes = [self.root]
-        leaf = self.root.descendant_for_byte_range(at, at + 1)
-        while leaf and nodes[-1] != leaf:
-            child = nodes[-1].child_with_descendant(leaf)
-            if child is None:
-                break
-            nodes.append(child)
-        return nodes
+        return nodes_around(self.root, at)
 
     def returned(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._returned.get(scope, ())]
