@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crg_ci.context.lines.write import excerpt_as_json, excerpt_json_pieces
+from crg_ci.context.lines.write_rules import rules_as_json, rules_json_pieces
 from crg_ci.context.model import Document, Dropped
 from crg_ci.context.neighbours.write import groups_as_json, groups_json_pieces
 from crg_ci.context.pieces import Piece, dump, given
@@ -16,7 +17,7 @@ def write(document: Document) -> tuple[str, list[Piece]]:
     context = {
         "legend": _LEGEND,
         "detail": document.detail,
-        **given(intent=_intent(document)),
+        **given(intent=_intent(document), repeated=rules_as_json(document.excerpts)),
         "files": [excerpt_as_json(excerpt) for excerpt in document.excerpts],
         "neighbours": groups_as_json(document.groups),
         "untested": document.untested,
@@ -46,6 +47,7 @@ def _dropped(dropped: Dropped) -> dict[str, object]:
 
 
 def _pieces(document: Document) -> Iterator[Piece]:
+    yield from rules_json_pieces(document.excerpts)
     for excerpt in document.excerpts:
         yield from excerpt_json_pieces(excerpt)
     yield from groups_json_pieces(document.groups)

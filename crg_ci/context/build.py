@@ -1,4 +1,4 @@
-"""The steps from a graph to its context: choose lines, mask, fold, add neighbours, and fit the cap."""
+"""The steps from a graph to its context: choose lines, fold, mask, add neighbours, and fit the cap."""
 
 from crg_ci.context.compose import Composer
 from crg_ci.context.lines.excerpts import excerpt
@@ -23,17 +23,24 @@ def build_context(graph: Graph, options: Options, count: Count, change: Change, 
     return context
 
 
-def choose_excerpts(composer: Composer) -> tuple[list[Excerpt], tuple[tuple[str, int], ...]]:
-    """One for each file, masked and then folded, and the tokens that each kind of folding saved."""
+def choose_excerpts(
+    composer: Composer, for_parts: bool = False
+) -> tuple[list[Excerpt], tuple[tuple[str, int], ...]]:
+    """One for each file, folded and masked, and the tokens that each kind of folding saved."""
     graph, options, screen = composer.graph, composer.options, composer.screen
-    excerpts = [
-        _cells(file, composer) or screen.excerpt(excerpt(file, graph.parses, options)) for file in graph.files
-    ]
-    if not options.fold or options.detail == "outline":
-        return excerpts, ()
-    from crg_ci.context.fold import fold
+    folded: dict[str, Excerpt] = {}
+    saved: tuple[tuple[str, int], ...] = ()
+    if options.fold and options.detail != "outline":
+        from crg_ci.context.fold import fold
 
-    return fold(excerpts, graph, options, composer.count, screen.holds_secret, composer.change.before)
+        before = composer.change.before
+        folded, saved = fold(graph, before, options, composer.count, screen.holds_secret, for_parts)
+    excerpts = [
+        _cells(file, composer)
+        or screen.excerpt(folded.get(file.change.path) or excerpt(file, graph.parses, options))
+        for file in graph.files
+    ]
+    return excerpts, saved
 
 
 def _cells(file: FileGraph, composer: Composer) -> Excerpt | None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from crg_ci.context.compose import Composer
 from crg_ci.context.lines.model import Excerpt, Line
 from crg_ci.context.neighbours.surroundings import Surroundings
-from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.model import FileGraph
 
 
@@ -33,6 +32,7 @@ class CutFile:
         self.path = excerpt.file.change.path
         self.whole = Chunk(self, excerpt.lines)
         self._first_change = next((line for line in excerpt.lines if line.mark != " "), None)
+        self._blocks = [line for line in excerpt.lines if line.fold and line.fold.other and line.fold.rows]
         self._order: dict[Line, int] = {}
         self._symbols: dict[tuple[bool, int], list[int]] = defaultdict(list)
         self._callees: dict[int, list[int]] = defaultdict(list)
@@ -46,7 +46,7 @@ class CutFile:
         before, after = self._composer.graph.parses.sides(change)
         new = Surroundings(change.new, after)
         old = Surroundings(change.old, before) if change.old else new
-        added = Rows(edit.new for edit in change.edits)
+        added = {line.row for line in whole.lines if line.mark == "+"}
         chunks = []
         for definition, lines in _by_definition(whole, old, new):
             row = next((line.row for line in lines if line.mark in "+ " and line.text.strip()), None)
@@ -65,10 +65,21 @@ class CutFile:
             self._index()
         lines.sort(key=self._order.__getitem__)
         file = self._narrowed(lines)
-        rows = {line.row for line in lines if line.mark != "-"}
+        if blocks := self._blocks_around(lines):
+            lines = sorted([*blocks, *lines], key=lambda line: line.order)
+        rows = {line.row for line in lines if line.mark in "+ "}
         if headers := {header for chunk in chunks for header in chunk.headers if header.row not in rows}:
-            lines = sorted([*lines, *headers], key=lambda line: (line.row, line in headers))
+            lines = sorted([*lines, *headers], key=lambda line: line.order)
         return self.excerpt._replace(file=file, lines=tuple(lines))
+
+    def _blocks_around(self, lines: list[Line]) -> set[Line]:
+        """An edit to a moved block can't be read without the line that says where the block is from."""
+        blocks = set()
+        for row in {line.row for line in lines if line.mark != " "} if self._blocks else ():
+            index = bisect_left(self._blocks, row, key=lambda block: block.row) - 1
+            if index >= 0 and (fold := self._blocks[index].fold) and row in fold.rows:
+                blocks.add(self._blocks[index])
+        return blocks.difference(lines)
 
     def _narrowed(self, lines: list[Line]) -> FileGraph:
         """The file with only the symbols and callees of some of its lines."""

@@ -24,7 +24,7 @@ _KEPT_START, _KEPT_END = 120, 40
 
 def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
     change = file.change
-    notes = tuple(_notes(change))
+    notes = tuple(file_notes(change))
     if change.new is None:
         if change.old and not file.symbols and options.detail != "outline" and _is_small(change.old):
             lines = (Line("-", 0, text, row) for row, text in enumerate(split_lines(change.old.data)))
@@ -110,7 +110,7 @@ def _signatures(file: FileGraph) -> Iterator[Line]:
             yield Line(_OUTLINE_MARKS[symbol.change], definition.row, indent + definition.signature)
 
 
-def _notes(change: FileChange) -> Iterator[str]:
+def file_notes(change: FileChange) -> Iterator[str]:
     """What the lines alone don't show."""
     if change.new is None:
         yield f"deleted, {plural(sum(len(edit.old) for edit in change.edits), 'line')}"

@@ -33,6 +33,8 @@ class Fold(NamedTuple):
     rules: tuple[Rule, ...] = ()
     fragments: tuple[tuple[str, str], ...] = ()
     """The parts of a long line that changed, as they were and as they are."""
+    is_named: bool = False
+    """Whether the sentence names what a block defines."""
 
 
 class Line(NamedTuple):

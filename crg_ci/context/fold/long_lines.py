@@ -1,0 +1,75 @@
+"""Folds a long line down to the words that changed, and enough around them."""
+
+from collections.abc import Iterator, Sequence
+
+from crg_ci.context.fold.arrivals import IsSecret
+from crg_ci.context.fold.pairs import Edited, Span, differences, edited_lines, take_out
+from crg_ci.context.fold.sheet import SENTENCE_COST, Sheet, cost
+from crg_ci.context.lines.model import Fold
+
+_LONG = 140
+_AROUND = 24
+"""Characters on either side of a change, and then up to the end of a word."""
+_LONGEST_WORD = 16
+_LABEL = 48
+"""A line's start tells which row of a table or which paragraph it is."""
+_CUT = "…"
+
+
+def fold_long_lines(sheet: Sheet, is_secret: IsSecret) -> None:
+    if not any(len(line) >= _LONG for hunk in sheet.hunks if hunk.new for line in sheet.removed(hunk)):
+        return
+    told = [line for line in edited_lines(sheet) if _tell(line, is_secret)]
+    if told:
+        take_out(sheet, told)
+
+
+def _tell(line: Edited, is_secret: IsSecret) -> bool:
+    old, new = line.old, line.new
+    if len(old.strip()) < _LONG or old == new or any(_CUT in (text[:1], text[-1:]) for text in (old, new)):
+        return False
+    spans = list(_with_surroundings(old, differences(old, new)))
+    fragments = tuple((_cut(old, was), _cut(new, now)) for was, now in spans)
+    sentence = "long line, changed only here"
+    if spans[0][0][0] > 2 * _LABEL:
+        sentence = f"long line that starts `{old.lstrip()[:_LABEL]}{_CUT}`, changed only here"
+    if any(
+        old.find(old[start:stop]) != start or old.rfind(old[start:stop]) != start
+        for (start, stop), _ in spans
+    ):
+        sentence += f" (from character {', '.join(str(start + 1) for (start, _), _ in spans)})"
+    told = SENTENCE_COST // 2 + cost([sentence, *(text for pair in fragments for text in pair)])
+    if 4 * told > 3 * cost((old, new)) or line.holds_secret(is_secret):
+        return False
+    rows, old_rows = range(line.row, line.row + 1), range(line.old_row, line.old_row + 1)
+    line.sheet.tell(sentence, Fold("long line", rows, old_rows, fragments=fragments))
+    return True
+
+
+def _with_surroundings(old: str, spans: Sequence[tuple[Span, Span]]) -> Iterator[tuple[Span, Span]]:
+    """Changes whose surroundings meet are one."""
+    last: tuple[Span, Span] | None = None
+    for (start, stop), (new_start, new_stop) in spans:
+        first, end = _word_end(old, start - _AROUND, -1), _word_end(old, stop + _AROUND, 1)
+        was, now = (first, end), (new_start - (start - first), new_stop + (end - stop))
+        if last and first <= last[0][1] + _AROUND:
+            was, now = (last[0][0], was[1]), (last[1][0], now[1])
+        elif last:
+            yield last
+        last = was, now
+    if last:
+        yield last
+
+
+def _word_end(line: str, at: int, step: int) -> int:
+    if not _LONGEST_WORD // 2 < at < len(line) - _LONGEST_WORD // 2:
+        return 0 if at <= _LONGEST_WORD // 2 else len(line)
+    for end in range(at, at + step * _LONGEST_WORD, step):
+        if not (0 < end < len(line) and line[end - 1 : end + 1].isalnum()):
+            return end
+    return at
+
+
+def _cut(line: str, span: Span) -> str:
+    start, stop = span
+    return _CUT * (start > 0) + line[start:stop] + _CUT * (stop < len(line))

@@ -1,0 +1,75 @@
+"""Finds the blocks that are only indented under a new header, or dedented since theirs is gone."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from crg_ci.context.fold.indentation import Shift, indent_of, shift_between
+from crg_ci.context.fold.lookalikes import Piece
+from crg_ci.context.fold.sheet import SENTENCE_COST, Sheet
+from crg_ci.syntax import ParseCache
+from crg_ci.syntax.formatting import rows_inside_literals
+
+_FEWEST_ROWS = 3
+_FURTHEST_HEADER = 400
+
+
+class Nested(NamedTuple):
+    pieces: list[Piece]
+    shift: Shift
+
+
+def nested_blocks(sheet: Sheet, pieces: Sequence[Piece], parses: ParseCache) -> Iterator[Nested]:
+    runs = [run for run in _runs(sheet, pieces, set()) if _is_worth_telling(sheet, run)]
+    if not runs:
+        return
+    if after := parses.sides(sheet.change)[1]:
+        in_strings = rows_inside_literals(after, (piece.new.start for run in runs for piece in run.pieces))
+        runs = [run for run in _runs(sheet, pieces, in_strings) if _is_worth_telling(sheet, run)]
+    old = _Side(sheet.old, {row: piece.looks_alike for piece in pieces for row in piece.old})
+    new = _Side(sheet.new, {row: piece.looks_alike for piece in pieces for row in piece.new})
+    for run in runs:
+        side, rows = (new, run.pieces[0].new) if run.shift.gained else (old, run.pieces[0].old)
+        if side.has_changed_header(rows.start):
+            yield run
+
+
+class _Side(NamedTuple):
+    lines: Sequence[str]
+    looks_alike: dict[int, bool]
+    """For each changed row."""
+
+    def has_changed_header(self, row: int) -> bool:
+        """Whether a row above is less indented and really edited, with no unchanged row in between."""
+        indent = len(indent_of(self.lines[row]))
+        for above in range(row - 1, max(row - _FURTHEST_HEADER, -1), -1):
+            if not (line := self.lines[above]).strip():
+                continue
+            if above not in self.looks_alike:
+                return False
+            if len(indent_of(line)) < indent and not self.looks_alike[above]:
+                return True
+        return False
+
+
+def _runs(sheet: Sheet, pieces: Sequence[Piece], in_strings: set[int]) -> Iterator[Nested]:
+    run = Nested([], Shift())
+    for piece in pieces:
+        shift = None
+        if len(piece.old) == len(piece.new) == 1 and piece.new.start not in in_strings:
+            old, new = sheet.old[piece.old.start], sheet.new[piece.new.start]
+            shift = shift_between(old, new) if old.strip() else None
+        if run.pieces and (
+            shift != run.shift or any(map(str.strip, sheet.new[run.pieces[-1].new.stop : piece.new.start]))
+        ):
+            yield run
+            run = Nested([], Shift())
+        if shift:
+            run = run if run.pieces else Nested([], shift)
+            run.pieces.append(piece)
+    if run.pieces:
+        yield run
+
+
+def _is_worth_telling(sheet: Sheet, run: Nested) -> bool:
+    printed = sum(sheet.cost_of(piece.old, piece.new) for piece in run.pieces)
+    return len(run.pieces) >= _FEWEST_ROWS and printed > 2 * SENTENCE_COST

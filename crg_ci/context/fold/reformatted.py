@@ -1,0 +1,122 @@
+"""Folds the rows that stay where they are and keep their meaning: new line endings, indentation, layout."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from crg_ci.context.fold.lookalikes import Piece, pieces_of
+from crg_ci.context.fold.nesting import nested_blocks
+from crg_ci.context.fold.sheet import SENTENCE_COST, Hunk, Sheet
+from crg_ci.context.lines.model import Fold
+from crg_ci.context.lines.write import numbers
+from crg_ci.repo.model import Edit
+from crg_ci.syntax import ParseCache
+from crg_ci.syntax.formatting import read_tokens
+
+_MOST_JOINED = 4
+"""A bracket on a row of its own is a piece, whose tokens only match together with its neighbours'."""
+_FEWEST_LOOKALIKES = 6
+
+
+def fold_reformatted(sheet: Sheet, parses: ParseCache) -> None:
+    old, new = sheet.change.old, sheet.change.new
+    # Where line endings are mixed, no note says which line has which.
+    if not (old and new and sheet.edits) or 0 < new.data.count(b"\r\n") < new.data.count(b"\n"):
+        return
+    groups = list(pieces_of(sheet))
+    pieces = [piece for _, lined_up in groups for piece in lined_up]
+    told: set[Piece] = set()
+    nested = list(nested_blocks(sheet, pieces, parses))
+    told.update(piece for block in nested for piece in block.pieces)
+    same = _same_tokens(sheet, pieces, told, parses)
+    if len(same) == len(pieces):
+        sheet.edits, sheet.hunks = tuple(_joined(pieces)), []
+        sheet.notes += ["only reformatted"] if pieces else []
+        return
+    for block in nested:
+        whole = _span(block.pieces)
+        sheet.tell(f"only {block.shift.wording}", Fold("indented", whole.new, whole.old))
+    for stretch in _stretches(sheet, pieces, same):
+        told.update(stretch)
+        whole = _span(stretch)
+        was = "" if len(whole.old) == len(whole.new) else f", from old lines {numbers(whole.old)}"
+        sheet.tell(f"only reformatted{was}", Fold("reformatted", whole.new, whole.old))
+    _keep_the_rest(sheet, groups, told)
+
+
+def _same_tokens(sheet: Sheet, pieces: Sequence[Piece], told: set[Piece], parses: ParseCache) -> set[Piece]:
+    alike = {piece for piece in pieces if piece.looks_alike and piece not in told}
+    worth = (
+        pieces if len(alike) == len(pieces) else [p for run in _stretches(sheet, pieces, alike) for p in run]
+    )
+    if not worth:
+        return set()
+    before, after = parses.sides(sheet.change)
+    old = read_tokens(sheet.old_path, sheet.old, before, [row for piece in worth for row in piece.old])
+    new = read_tokens(sheet.path, sheet.new, after, [row for piece in worth for row in piece.new])
+    if old is None or new is None or _suffix(sheet.old_path) != _suffix(sheet.path):
+        return set()
+    same: set[Piece] = set()
+    start = 0
+    while start < len(worth):
+        stop = start + 1
+        for end in range(start + 1, min(start + _MOST_JOINED, len(worth)) + 1):
+            if end > start + 1 and not _touches(worth[end - 2], worth[end - 1]):
+                break
+            whole = _span(worth[start:end])
+            if old.same(whole.old, new, whole.new):
+                same.update(worth[start:end])
+                stop = end
+                break
+        start = stop
+    return same
+
+
+def _stretches(sheet: Sheet, pieces: Sequence[Piece], same: set[Piece]) -> Iterator[list[Piece]]:
+    """Those between two real edits are told together, with the unchanged rows among them."""
+    for is_same, grouped in groupby(pieces, same.__contains__):
+        stretch = list(grouped)
+        whole = _span(stretch)
+        printed = sum(sheet.cost_of(piece.old, piece.new) for piece in stretch)
+        if is_same and whole.old and whole.new and printed > 2 * SENTENCE_COST:
+            yield stretch
+
+
+def _keep_the_rest(sheet: Sheet, groups: Iterable[tuple[list[Edit], list[Piece]]], told: set[Piece]) -> None:
+    """git's own edits stay wherever the new alignment gains nothing."""
+    edits: list[Edit] = []
+    printed: list[Edit] = []
+    for gits, pieces in groups:
+        is_better = (
+            not told.isdisjoint(pieces)
+            or sum(piece.looks_alike for piece in pieces) >= _FEWEST_LOOKALIKES
+            or 2 * _rows_in(pieces) < _rows_in(gits)
+        )
+        edits += _joined(pieces) if is_better else gits
+        printed += _joined(piece for piece in pieces if piece not in told) if is_better else gits
+    sheet.hunks = [Hunk(sheet, *edit) for edit in printed]
+    if told or tuple(edits) != sheet.edits:
+        sheet.edits = tuple(edits)
+
+
+def _rows_in(edits: Iterable[Edit | Piece]) -> int:
+    return sum(len(edit.old) + len(edit.new) for edit in edits)
+
+
+def _joined(pieces: Iterable[Piece]) -> list[Edit]:
+    edits: list[Edit] = []
+    for piece in pieces:
+        edits.append(_span([edits.pop(), piece]) if edits and _touches(edits[-1], piece) else _span([piece]))
+    return edits
+
+
+def _touches(first: Edit | Piece, second: Piece) -> bool:
+    return (first.old.stop, first.new.stop) == (second.old.start, second.new.start)
+
+
+def _span(pieces: Sequence[Edit | Piece]) -> Edit:
+    first, last = pieces[0], pieces[-1]
+    return Edit(range(first.old.start, last.old.stop), range(first.new.start, last.new.stop))
+
+
+def _suffix(path: str) -> str:
+    return path.rpartition(".")[2]

@@ -1,0 +1,87 @@
+"""Folds an edit that is made in many lines: the rule once, an example, and the places."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from crg_ci.context.fold.arrivals import IsSecret
+from crg_ci.context.fold.pairs import Edited, edited_lines, take_out
+from crg_ci.context.fold.sheet import Sheet, cost
+from crg_ci.context.fold.substitutions import Respacing, Substitution, replacements, respacing
+from crg_ci.context.lines.model import Fold, Rule
+from crg_ci.syntax.formatting import indentation_may_matter
+
+FEWEST_PLACES = 3
+RULE_COST = 25
+"""Of a rule's fixed words."""
+PLACE_COST = 3
+_FEWEST_RESPACED = 8
+_MAX_ROUNDS = 6
+
+Way = tuple[Substitution, ...]
+
+
+def fold_repeated_lines(sheets: Sequence[Sheet], is_secret: IsSecret) -> None:
+    lines = [line for sheet in sheets for line in edited_lines(sheet)]
+    if len(lines) < FEWEST_PLACES:
+        return
+    ways = {line: found for line in lines if (found := _ways(line))}
+    chosen = _paying(ways)
+    if secret := {line for line in chosen if line.holds_secret(is_secret)}:
+        chosen = _paying({line: ways[line] for line in chosen if line not in secret})
+    rules = {substitution: _rule(substitution, own) for substitution, own in _by_rule(chosen).items()}
+    by_sheet: dict[Sheet, list[Edited]] = defaultdict(list)
+    for line, way in chosen.items():
+        rows, old_rows = range(line.row, line.row + 1), range(line.old_row, line.old_row + 1)
+        line.sheet.tell("", Fold("repeated", rows, old_rows, rules=tuple(rules[each] for each in way)))
+        by_sheet[line.sheet].append(line)
+    for sheet, own in by_sheet.items():
+        take_out(sheet, own)
+
+
+def _ways(line: Edited) -> Sequence[Way]:
+    if rule := respacing(line.old, line.new):
+        return () if indentation_may_matter(line.sheet.path) else [(rule,)]
+    return replacements(line.old, line.new)
+
+
+def _paying(ways: dict[Edited, Sequence[Way]]) -> dict[Edited, Way]:
+    """Each line takes its most common explanation. A rule that doesn't pay goes, and with it its lines."""
+    uses = Counter(rule for own in ways.values() for rule in {rule for way in own for rule in way})
+    for _ in range(_MAX_ROUNDS):
+        chosen = {}
+        for line, own in ways.items():
+            best = max(own, key=lambda way: (min(uses[rule] for rule in way), -len(way)))
+            if all(uses[rule] >= FEWEST_PLACES for rule in best):
+                chosen[line] = best
+        by_rule = _by_rule(chosen)
+        if not (failing := [rule for rule, lines in by_rule.items() if not _pays(rule, lines)]):
+            return chosen
+        for rule in failing:
+            del uses[rule]
+    return {line: way for line, way in chosen.items() if all(rule in uses for rule in way)}
+
+
+def _by_rule(chosen: dict[Edited, Way]) -> dict[Substitution, dict[Edited, Way]]:
+    by_rule: dict[Substitution, dict[Edited, Way]] = defaultdict(dict)
+    for line, way in chosen.items():
+        for rule in way:
+            by_rule[rule][line] = way
+    return by_rule
+
+
+def _pays(rule: Substitution, lines: dict[Edited, Way]) -> bool:
+    if len(lines) < (_FEWEST_RESPACED if isinstance(rule, Respacing) else FEWEST_PLACES):
+        return False
+    example = _example(lines)
+    printed = sum(cost((line.old, line.new)) // len(way) - PLACE_COST for line, way in lines.items())
+    return printed > RULE_COST + cost((rule.wording, example.old, example.new, example.sheet.path))
+
+
+def _example(lines: dict[Edited, Way]) -> Edited:
+    """The first that shows this rule alone and is of an ordinary length."""
+    return min(lines, key=lambda line: (len(lines[line]), not line.new.strip(), len(line.old) // 120))
+
+
+def _rule(substitution: Substitution, lines: dict[Edited, Way]) -> Rule:
+    example = _example(lines)
+    return Rule(substitution.wording, (example.old,), (example.new,), (example.sheet.path, example.row))

@@ -1,0 +1,141 @@
+"""The rules that could have turned one line into another. Each holds for the whole line, or is no rule."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from crg_ci.context.fold.indentation import indent_of
+from crg_ci.context.fold.pairs import Span, differences, token_bounds
+from crg_ci.text import plural
+
+_LONGEST_LINE = 1000
+_LONGEST_TEXT = 120
+_MOST_IN_A_LINE = 4
+_MOST_WIDENINGS = 6
+_WORD = re.compile(r"\w")
+
+
+class Replacement(NamedTuple):
+    old: str
+    new: str
+
+    @property
+    def wording(self) -> str:
+        return f"`{self.old}` becomes `{self.new}`" if self.new else f"`{self.old}` is removed"
+
+
+class Respacing(NamedTuple):
+    """One level of indentation, as it was and as it is. With neither, the space at the line's end goes."""
+
+    old_level: str = ""
+    new_level: str = ""
+    is_respacing: bool = True
+    """Keeps it from equalling a `Replacement` of the same text."""
+
+    @property
+    def wording(self) -> str:
+        if not self.old_level:
+            return "whitespace at the end of the line is removed"
+        old, new = (plural(len(level), "tab" if level == "\t" else "space") for level in self[:2])
+        return f"each level of indentation was {old} and is now {new}"
+
+
+Substitution = Replacement | Respacing
+
+
+def respacing(old: str, new: str) -> Respacing | None:
+    if old.rstrip(" \t") == new:
+        return Respacing()
+    was, now = indent_of(old), indent_of(new)
+    if old[len(was) :] != new[len(now) :]:
+        return None
+    for old_level in ("\t", "  ", "   ", "    ", " " * 8):
+        levels = (len(was) - len(was.lstrip(old_level))) // len(old_level)
+        rest = was[levels * len(old_level) :]
+        for new_level in ("\t", "  ", "   ", "    ", " " * 8):
+            if levels and new_level * levels + rest == now:
+                return Respacing(old_level, new_level)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def replacements(old: str, new: str) -> tuple[tuple[Replacement, ...], ...]:
+    """Ways to explain the line: with its differences apart, and with those that lie close taken as one."""
+    if max(len(old), len(new)) > _LONGEST_LINE or old.split() == new.split():
+        return ()
+    spans = differences(old, new)
+    ways = []
+    for way in dict.fromkeys(_joined(old, spans, reach) for reach in (0, 1, 2)):
+        if len(way) <= _MOST_IN_A_LINE:
+            rules = tuple(dict.fromkeys(_widened(old, new, pair, way) for pair in way))
+            if all(map(_is_plain, rules)) and applied(rules, old) == new:
+                ways.append(rules)
+    return tuple(dict.fromkeys(ways))
+
+
+def applied(rules: Sequence[Replacement], line: str) -> str:
+    """All at once, wherever the old text stands as whole words."""
+    found = sorted((at, -len(rule.old), rule) for rule in rules for at in places(rule.old, line))
+    parts, end = [], 0
+    for at, _, rule in found:
+        if at >= end:
+            parts += [line[end:at], rule.new]
+            end = at + len(rule.old)
+    return "".join(parts) + line[end:]
+
+
+def places(text: str, line: str) -> Iterator[int]:
+    at = line.find(text)
+    while at >= 0:
+        if not (_is_inside_a_word(line, at) or _is_inside_a_word(line, at + len(text))):
+            yield at
+        at = line.find(text, at + 1)
+
+
+def _is_inside_a_word(line: str, at: int) -> bool:
+    return bool(at and _WORD.match(line, at - 1) and _WORD.match(line, at))
+
+
+def _joined(old: str, spans: Iterable[tuple[Span, Span]], reach: int) -> tuple[tuple[Span, Span], ...]:
+    """With `reach` 0, across a mark; with 1, across a word too; with 2, across anything."""
+    joined: list[tuple[Span, Span]] = []
+    for was, now in spans:
+        if joined:
+            gap = old[joined[-1][0][1] : was[0]]
+            if reach == 2 or (len(re.findall(r"\w+", gap)) <= reach and len(gap) <= (1, 20)[reach]):
+                first_was, first_now = joined.pop()
+                was, now = (first_was[0], was[1]), (first_now[0], now[1])
+        joined.append((was, now))
+    return tuple(joined)
+
+
+def _widened(old: str, new: str, pair: tuple[Span, Span], others: Sequence[tuple[Span, Span]]) -> Replacement:
+    """With enough around it to hold a word, and to stand nowhere that the line is unchanged."""
+    (start, stop), (new_start, new_stop) = pair
+    bounds = token_bounds(old)
+    first, last = bisect_left(bounds, start), bisect_left(bounds, stop)
+    for _ in range(_MOST_WIDENINGS):
+        text = old[bounds[first] : bounds[last]]
+        if _WORD.search(text) and all(
+            any(at <= was[0] and was[1] <= at + len(text) for was, _ in others) for at in places(text, old)
+        ):
+            break
+        follows_a_word = first and _WORD.search(old[bounds[max(first - 2, 0)] : bounds[first]])
+        if last == len(bounds) - 1 or (follows_a_word and start - bounds[first] <= 20):
+            first = max(first - 1, 0)
+        else:
+            last += 1
+    before, after = old[bounds[first] : start], old[stop : bounds[last]]
+    return Replacement(before + old[start:stop] + after, before + new[new_start:new_stop] + after)
+
+
+def _is_plain(rule: Replacement) -> bool:
+    text = rule.old + rule.new
+    return (
+        bool(rule.old.strip())
+        and max(map(len, rule)) <= _LONGEST_TEXT
+        and text.isprintable()
+        and "`" not in text
+    )

@@ -1,0 +1,167 @@
+"""Tokens from a syntax tree. Each node's start and end are tokens too, so the grouping has to match."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+
+from tree_sitter import Node
+
+from crg_ci.syntax.formatting.model import UNREADABLE, Style, Tokens
+
+_LITERAL = re.compile(r"string|heredoc|nowdoc|regex|char|^text$|template_literal|subshell|shell_command|xml")
+_HOLDS_LITERALS = frozenset({"concatenated_string", "chained_string"})
+_OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_MAX_DEPTH = 150
+
+
+@cache
+def is_literal(node_type: str) -> bool:
+    """Whether every space in such a node counts. Grammars name these alike."""
+    return bool(_LITERAL.search(node_type)) and node_type not in _HOLDS_LITERALS
+
+
+def tree_tokens(root: Node, data: bytes, style: Style, rows: Sequence[int]) -> Tokens:
+    """Right for the given rows, which are in order. Branches that reach none of them are passed over."""
+    reader = _Reader(data, style, rows)
+    reader.between(0, root.start_byte, 0)
+    reader.node(root, 0)
+    reader.between(root.end_byte, len(data), root.end_point[0])
+    return reader.tokens
+
+
+class _Reader:
+    def __init__(self, data: bytes, style: Style, rows: Sequence[int]) -> None:
+        self.tokens = Tokens()
+        self._data, self._style, self._rows = data, style, [*rows, len(data) + 2]
+        self._lines = data.split(b"\n")
+        self._indents = [b""]
+        self._brackets = 0
+
+    def node(self, node: Node, depth: int) -> None:
+        kind, (row, column) = node.type, node.start_point
+        if kind == "ERROR" or node.is_missing or depth > _MAX_DEPTH:
+            for each in range(row, node.end_point[0] + 1):
+                self.tokens[each].append(UNREADABLE)
+        elif kind.endswith("comment"):
+            self._comment(node, row, column)
+        elif (spelled := self._spelled(node, kind)) is not None:
+            self._line_start(row, column)
+            self.tokens.add_verbatim(row, spelled)
+        elif not depth:
+            self._children(node, depth)
+        elif kind in self._style.blocks:
+            self._block(node, row, depth)
+        else:
+            self.tokens[row].append(f"({kind}")
+            self._children(node, depth)
+            end_row, end_column = node.end_point
+            self.tokens[end_row if end_column else max(end_row - 1, row)].append(f"{kind})")
+
+    def between(self, start: int, end: int, row: int) -> None:
+        """A grammar may leave text out of its tree."""
+        if (text := self._data[start:end]).strip():
+            for offset, line in enumerate(text.split(b"\n")):
+                if line.strip():
+                    self.tokens[row + offset].append(line.strip().decode("latin-1"))
+
+    def _spelled(self, node: Node, kind: str) -> str | None:
+        """The one token that stands for the node, if one does."""
+        spell = self._style.spellings.get(kind)
+        if spell and (spelled := spell(node, self._text(node.start_byte, node.end_byte))) is not None:
+            return spelled
+        if not node.child_count or is_literal(kind):
+            return UNREADABLE if node.has_error else self._text(node.start_byte, node.end_byte)
+        return None
+
+    def _children(self, parent: Node, depth: int, bare: bool = False) -> None:
+        children, rows, brackets = parent.children, self._rows, self._brackets
+        text_types = self._style.text_holders.get(parent.type)
+        at, at_row = parent.start_byte, parent.start_point[0]
+        for index, child in enumerate(children):
+            kind, start = child.type, child.start_byte
+            if text_types and kind in text_types:
+                continue
+            if start > at:
+                (self._markup_text if text_types else self.between)(at, start, at_row)
+            at, at_row = child.end_byte, child.end_point[0]
+            is_wanted = rows[bisect_left(rows, child.start_point[0] - 1)] <= at_row + 1
+            if is_wanted and not (bare and kind in "()"):
+                self._child(parent, children, index, depth + 1)
+            self._brackets += (kind in _OPENING) - (kind in _CLOSING)
+        self._brackets = brackets
+        self.between(at, parent.end_byte, at_row)
+
+    def _child(self, parent: Node, children: list[Node], index: int, depth: int) -> None:
+        child, style = children[index], self._style
+        kind = child.type
+        if child.is_missing:
+            self.node(child, depth)
+        elif kind == "parenthesized_expression" and style.are_spare_parentheses(parent, child):
+            self._line_start(*child.start_point)
+            self._children(child, depth, bare=True)
+        elif not (
+            (kind == "," and parent.type in style.lists and _is_trailing(children, index))
+            or (kind == ";" and style.is_spare_semicolon(parent))
+            or not (child.is_named or kind.strip())
+        ):
+            if parent.type in style.blocks and not child.is_extra:
+                self.tokens[child.start_point[0]].append(f"depth {len(self._indents)}")
+            self.node(child, depth)
+
+    def _block(self, node: Node, row: int, depth: int) -> None:
+        indent = self._indent(row)
+        starts = (child.start_point for child in node.children if not child.is_extra)
+        if any(self._indent(row) != indent for row, column in starts if self._is_first(row, column)):
+            self.tokens[row].append(UNREADABLE)
+        if not indent.startswith(self._indents[-1]):
+            self.tokens[row].append(UNREADABLE)
+        self._indents.append(indent)
+        self._children(node, depth)
+        self._indents.pop()
+
+    def _line_start(self, row: int, column: int) -> None:
+        if self._style.has_logical_lines and not self._brackets and self._is_first(row, column):
+            is_aligned = self._indent(row) == self._indents[-1]
+            self.tokens[row].append("new line" if is_aligned else f"new line at {self._indent(row)!r}")
+
+    def _comment(self, node: Node, row: int, column: int) -> None:
+        """A comment may be a directive for its own line, for the next one, or for the whole file."""
+        text = self._text(node.start_byte, node.end_byte).rstrip()
+        place = "above" if self._is_first(row, column) else "beside"
+        self.tokens[row].append(f"at {node.start_byte}" if text.startswith("#!") else place)
+        self.tokens.add_comment(row, text)
+        below = row + text.count("\n") + 1
+        if place == "above" and below < len(self._lines) - 1 and not self._lines[below].strip():
+            self.tokens[below].append("detached")
+
+    def _markup_text(self, start: int, end: int, row: int) -> None:
+        """As in JSX: space around a line break goes, and lines of text are joined by one space."""
+        lines = self._text(start, end).split("\n")
+        has_begun = False
+        for offset, line in enumerate(lines):
+            line = line.lstrip(" \t") if offset else line
+            line = line.rstrip(" \t\r") if offset < len(lines) - 1 else line
+            if line:
+                self.tokens[row + offset] += re.findall(r" |[^ ]+", " " * has_begun + line)
+                has_begun = True
+
+    def _text(self, start: int, end: int) -> str:
+        return self._data[start:end].decode("latin-1")
+
+    def _indent(self, row: int) -> bytes:
+        line = self._lines[row] if row < len(self._lines) else b""
+        return line[: len(line) - len(line.lstrip(b" \t"))]
+
+    def _is_first(self, row: int, column: int) -> bool:
+        return column <= _MAX_DEPTH * 8 and len(self._indent(row)) == column
+
+
+def _is_trailing(children: list[Node], index: int) -> bool:
+    """Not in `[a,,]`, where it makes a hole, nor after `...rest`, where it is an error."""
+    following = (children[at] for at in range(index + 1, len(children)))
+    after = next((child for child in following if not child.is_extra), None)
+    before = next(children[at] for at in range(index - 1, -1, -1) if not (at and children[at].is_extra))
+    is_last = after is not None and after.type in (")", "]", "}", ">")
+    takes_rest = "rest" in before.type or (before.child_count and "rest" in before.children[0].type)
+    return is_last and before.is_named and not takes_rest
