@@ -3,6 +3,12 @@
 import re
 
 _LINE_BREAKERS = r"[\n\r\v\f\x08\x1b-\x1e\x85\u2028\u2029]"
+# Controls, invisible marks, odd spaces, surrogates and private use. `str.isprintable` also refuses what is
+# newer than the running Python's Unicode.
+_UNPRINTABLE = (
+    r"[\0-\x1f\x7f-\xa0\xad\u061c\u1680\u180e\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ud800-\uf8ff"
+    r"\ufdd0-\ufdef\ufeff\ufff0-\ufffb\ufffe\uffff\U000e0000-\U0010ffff]"
+)
 
 
 def decode(data: bytes) -> str:
@@ -28,9 +34,11 @@ def one_line(text: str) -> str:
 
 def printable(name: str) -> str:
     """A path or name on one line, with control characters and bytes that aren't UTF-8 spelled as escapes."""
-    if name.isprintable():
-        return name
-    return "".join(char if char.isprintable() else _escape(char) for char in name)
+    return name if is_printable(name) else re.sub(_UNPRINTABLE, lambda found: _escape(found[0]), name)
+
+
+def is_printable(name: str) -> bool:
+    return name.isprintable() if name.isascii() else not re.search(_UNPRINTABLE, name)
 
 
 def _escape(char: str) -> str:

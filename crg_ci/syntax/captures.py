@@ -15,8 +15,10 @@ The captures, the same in every language:
         @default an initialiser that says nothing of its type
         @owner   the type that it belongs to, where it is written outside that type
     @scope.KIND       a nameless scope: block, function, object (its bindings are members) or shape (a type)
+    @generic          the name of a type parameter
     @base             a type that the enclosing one inherits from
     @returned         a value that the enclosing function returns
+    @assignment       gives a further value, its `right`, to the variable or field that its `left` names
     @outer            a name that the enclosing function assigns to without making it local
     @import @export   handed to the language's `read_links`; names in an import refer to nothing
     @package          the file's package, the first if there are several;  each @subpackage is added to it

@@ -8,6 +8,10 @@ from crg_ci.syntax.model import Link
 _ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 
+def blanked(text: bytes) -> bytes:
+    return text.translate(_ALL_BUT_LINE_ENDS)
+
+
 class Code(NamedTuple):
     """A range of a file's bytes that the language's grammar is to read."""
 
@@ -27,7 +31,7 @@ class Embedding(NamedTuple):
 
     def code_only(self, text: bytes) -> bytes:
         """The text with everything else blanked, so that offsets and lines stay where they are."""
-        kept = bytearray(text.translate(_ALL_BUT_LINE_ENDS))
+        kept = bytearray(blanked(text))
         for start, end, opening, closing in self.find_code(text):
             kept[start - len(opening) : end + len(closing)] = opening + text[start:end] + closing
         return bytes(kept)

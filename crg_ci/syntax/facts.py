@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from crg_ci.syntax.flow import Flow
 from crg_ci.syntax.model import FILE_SCOPE, Binding, Definition, Expr, Link, Reference, Scope
 
 
@@ -68,6 +69,7 @@ class Facts:
         bases: dict[int, list[Expr]],
         extensions: dict[str, list[int]],
         extended_names: set[str],
+        type_parameters: dict[int, list[str]],
         package: str,
         marked: dict[str, Marks],
     ) -> None:
@@ -81,6 +83,7 @@ class Facts:
         """By a type's name, the scopes that add to it from outside its body."""
         self.extended_names = extended_names
         """Names that have members written outside them."""
+        self.type_parameters = type_parameters
         self.package = package
         self.marked = marked
 
@@ -89,7 +92,9 @@ class Facts:
         """The scope in which a declaration's name is visible; None if it binds nothing."""
         self.bindings: dict[int, Binding] = {}
         self.returned: dict[int, list[Expr]] = {}
-        self.branch_ends: dict[int, int] = {}
+        self.flows: dict[int, Flow] = {}
+        self.arguments: dict[int, tuple[Expr, ...]] = {}
+        self.parameter_types: dict[int, tuple[Expr, ...]] = {}
         self.listed: dict[int, bool] = {}
         """Whether a declaration is a definition, as readers see them."""
         self.definitions: dict[int, Definition] = {}

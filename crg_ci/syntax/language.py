@@ -35,6 +35,8 @@ class Grammar(NamedTuple):
     """How other node types are read as expressions."""
     mask: Callable[[bytes], bytes] = lambda data: data
     """Rewrites what the grammar can't parse. Every offset and line end stays where it is."""
+    repair: Callable[[Node, bytes], bytes] | None = None
+    """Like `mask`, for what only shows in a first tree. The code is parsed again if it comes back changed."""
     embedding: Embedding | None = None
     """Where the code is, in a file that is not all code."""
     labels: Mapping[str, str | None] = {}
@@ -55,6 +57,8 @@ class Grammar(NamedTuple):
     """Where overloads differ in their arguments' labels, those of a @parameters node."""
     refine_kind: Callable[[str, str, Node], str] = lambda kind, name, node: kind
     """Corrects a definition's kind, given its name and node, where a query can't tell cheaply."""
+    documented_type: Callable[[Node, Node], Expr] = lambda declaration, name: None
+    """The type that a comment gives to a declaration that has none."""
     is_docstring: Callable[[Node], bool] = lambda node: False
     call_pattern: str = r"(?:(?<=[@<])|(?<=new ))NAME|NAME(?=\s*(?:\?\.)?[(<{`])"
     """Matches at least every called name, to spare looking at the others in the tree."""
@@ -90,6 +94,19 @@ class Scoping(NamedTuple):
         return re.fullmatch(self.implicit_names, name) is not None
 
 
+class Containers(NamedTuple):
+    """What the members of the standard library's generic types do, by their names."""
+
+    tuples: frozenset[str] = frozenset()
+    """The types whose arguments each have a place of their own."""
+    getters: frozenset[str] = frozenset()
+    """Give one element; from a map, one value."""
+    views: frozenset[str] = frozenset()
+    """Give another container of the same elements; from a map, of its values."""
+    visitors: frozenset[str] = frozenset()
+    """Hand each element to a function, as its first argument."""
+
+
 class Types(NamedTuple):
     """How types get their members, and how they are made."""
 
@@ -103,13 +120,20 @@ class Types(NamedTuple):
     """Names that say nothing of a value, such as `Any`."""
     transparent_types: frozenset[str] = frozenset()
     """Generic types that stand for their first argument, such as `Optional`."""
-    tuples: frozenset[str] = frozenset()
-    """Generic types whose arguments each have a place of their own."""
+    containers: Containers = Containers()
+    converts_implicitly: bool = False
+    """A type can declare that values of other types turn into it."""
+    hides_pointers: bool = False
+    """A pointer is read as what it points to."""
+    typed_as_owner: frozenset[str] = frozenset()
+    """Constants of a library's type that are of that type, such as `MaxValue`."""
     plain_bases: frozenset[str] = frozenset()
     """Library types that give those that inherit from them no ordinary members."""
     construction: Construction = Construction()
     constructor_name: str | None = None
     """None where a constructor has its type's name."""
+    call_operator: str | None = None
+    """The member that runs when an instance is called."""
     catch_all: str | None = None
     """A member that answers for every missing one."""
     member_pattern: str = "NAME"

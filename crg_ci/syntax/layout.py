@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from crg_ci.syntax.comments import comment_at, comments_in, cut, is_comment, without_comments
 from crg_ci.syntax.definitions import definitions, rows_of
+from crg_ci.syntax.flow import BRANCH
 from crg_ci.syntax.model import FUNCTION_KINDS, NAMELESS_HOLDERS
 from crg_ci.syntax.source import SourceFile
-from crg_ci.syntax.tree import BRANCH
 from crg_ci.text import decode
 from crg_ci.words import all_words
 

@@ -38,6 +38,8 @@ class Call(NamedTuple):
     """Which of several results."""
     new: bool | None = None
     """Whether it constructs, where the syntax tells."""
+    from_library: "Expr" = None
+    """What it gives if the callee turns out to be the library's function of that name, such as `cast`."""
     wraps: "Expr" = None
     """The function that it is given, loads or selects, and that its result may well stand for."""
 
@@ -124,6 +126,11 @@ Expr: TypeAlias = (
     | None
 )
 """An expression or a type, cut down to what decides which definition a name means. None is anything else."""
+
+
+def as_access(name: Name | Member) -> Member:
+    """For a name that is known to be a member's."""
+    return name if isinstance(name, Member) else Member(This(name.at), *name)
 
 
 def wrapped_by(expression: Expr) -> Expr:

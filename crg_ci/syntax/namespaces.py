@@ -84,3 +84,11 @@ class WholeRepository(Namespace):
 
     def name(self, path: str, package: Callable[[], str]) -> str:
         return "/"
+
+
+class Linked(WholeRepository):
+    """As `WholeRepository`, and one prototype stands for all of a function's definitions, one a platform."""
+
+    def __init__(self, is_header: Callable[[str], object], prototype_pattern: str) -> None:
+        self.is_header = is_header
+        self.prototype_pattern = prototype_pattern

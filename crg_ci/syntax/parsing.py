@@ -19,6 +19,8 @@ MAX_NESTING = 1000
 PARSE_SECONDS = 3
 """For a small file, which takes a thousandth of that. A larger one gets more."""
 _BYTES_A_SECOND = 200_000
+_MAX_REPAIRS = 3
+"""One repair may bring the need for another to light, as with a macro inside a macro."""
 _MOST_EDITS_FOR_REUSE = 200
 """Each edit to a tree takes time by the tree's width, so past this a fresh parse is quicker."""
 
@@ -44,7 +46,7 @@ class Parsing:
         self._code = code if code.endswith(b"\n") else code + b"\n"
         is_near = later and later.parsing._is_verbatim and len(later.edits) <= _MOST_EDITS_FOR_REUSE
         reuses = is_near and self._is_verbatim
-        self._tree = Background(partial(_parse, self._grammar, self._code, later if reuses else None))
+        self._tree = Background(partial(self._parse, grammar.repair, later if reuses else None))
         self._query = compile_query(grammar.wheel, grammar.queries)
         self._outcome: tuple[Node, Refusal | None] | None = None
 
@@ -65,6 +67,14 @@ class Parsing:
             cursor.set_byte_range(*span)
             matches += cursor.matches(root)
         return matches
+
+    def _parse(self, repair: Callable[[Node, bytes], bytes] | None, later: Later | None) -> Tree:
+        tree, code = _parse(self._grammar, self._code, later), self._code
+        for _ in range(_MAX_REPAIRS):
+            if not repair or (repaired := repair(tree.root_node, code)) == code:
+                break
+            tree, code, self._is_verbatim = Parser(self._grammar).parse(repaired), repaired, False
+        return tree
 
     def _finished(self) -> tuple[Node, Refusal | None]:
         if self._outcome is None:
@@ -92,7 +102,7 @@ def _parse(grammar: tree_sitter.Language, code: bytes, later: Later | None) -> T
 def _reusable(code: bytes, later: Later) -> Tree | None:
     """The later version's tree, told of the edits that lead back to this one."""
     tree = later.parsing._tree_in_time()
-    if tree is None or tree.root_node.has_error:
+    if tree is None or tree.root_node.has_error or not later.parsing._is_verbatim:
         return None
     tree = tree.copy()
     ours, theirs = _places(code), _places(later.parsing._code)

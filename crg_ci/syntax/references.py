@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.definitions import one_line
-from crg_ci.syntax.model import Builtin, Call, Either, Expr, Generic, Member, Name, Reference
+from crg_ci.syntax.model import Binding, Builtin, Call, Either, Expr, Generic, Member, Name, Reference
 from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
 from crg_ci.words import WORD, search_word, word_offsets
@@ -66,6 +66,14 @@ def _read_reference(source: SourceFile, at: int) -> Reference | None:
     return reference
 
 
+def variables_declared_with(source: SourceFile, word: bytes) -> Iterator[Binding]:
+    """Those whose type or initialiser holds a word."""
+    for at in word_offsets(source.data, [word]):
+        near = source.data[max(at - _MAX_LEAD_IN, 0) : at + _MAX_LEAD_IN]
+        for name in sorted(set(re.findall(rb"\$?" + WORD, near))):
+            yield from (binding for binding in source.bindings(decode(name)) if at in binding.hidden)
+
+
 def is_garbled(source: SourceFile, name: str) -> bool:
     """Whether the name stands in a statement that didn't parse, where a definition of it could go unseen."""
     offsets = word_offsets(source.data, [search_word(name)]) if source.has_errors else []
@@ -116,7 +124,7 @@ def _climb(source: SourceFile, leaf: Node, name: Name | Member | None) -> Refere
         around = source.read(parent)
         if not isinstance(name, Member) and _is_label(source, parent, node):
             return None
-        if node == leaf and isinstance(around, Builtin):
+        if node == leaf and isinstance(around, Builtin) and around.at == parent.start_byte:
             return None
         head, call = _head(around)
         if head is not None and head.at == leaf.start_byte:

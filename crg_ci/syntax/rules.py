@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -27,10 +28,16 @@ if TYPE_CHECKING:
 Part = str | int
 
 MAX_ALTERNATIVES = 8
+_IDENTIFIER = re.compile(r"(?!\d)(?:\w|[^\0-\x7f])+", re.ASCII)
 
 
 def text(node: Node | None) -> str:
     return decode(node.text or b"") if node else ""
+
+
+def is_identifier(name: str) -> bool:
+    """Unlike `str.isidentifier`, the same under every version of Unicode."""
+    return _IDENTIFIER.fullmatch(name) is not None
 
 
 def children(node: Node | None) -> list[Node]:
@@ -70,7 +77,7 @@ def qualified(
     def rule(node: Node, read: Read) -> Expr:
         left = part(node, qualifier)
         receiver = read(left)
-        if left and left.end_byte - left.start_byte < 200 and text(left).replace(".", "").isidentifier():
+        if left and left.end_byte - left.start_byte < 200 and is_identifier(text(left).replace(".", "")):
             receiver = Qualifier(receiver, text(left))
         return member_of(receiver, simplify(part(node, name)))
 

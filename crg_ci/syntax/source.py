@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax.captures import Captures
 from crg_ci.syntax.facts import Facts
+from crg_ci.syntax.flow import Flow, flow_of
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.model import Binding, Expr, Link, Scope
 from crg_ci.syntax.parsing import Later, Parsing, Refusal
@@ -218,10 +219,13 @@ class SourceFile:
 
     def surely_runs_before(self, earlier: int, later: int) -> bool:
         """Whether no branch holds the earlier offset without holding the later one too."""
-        known = self.facts.branch_ends
-        if earlier not in known:
-            known[earlier] = self.tree.branch_end(earlier)
-        return later < known[earlier]
+        return later < self.flow(earlier).branch_end
+
+    def flow(self, at: int) -> Flow:
+        known = self.facts.flows
+        if at not in known:
+            known[at] = flow_of(self.tree.nodes_around(at))
+        return known[at]
 
     def _outcome(self) -> tuple[bool, Refusal | None]:
         if self.outcome is None:

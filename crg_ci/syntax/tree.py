@@ -1,6 +1,7 @@
 """A file's syntax tree, from which its facts are read. It is large, so it is kept only for a while."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -15,9 +16,12 @@ from crg_ci.syntax.model import (
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
     Binding,
+    Builtin,
     Call,
+    Either,
     Element,
     Expr,
+    Member,
     Name,
     Scope,
     Super,
@@ -26,12 +30,11 @@ from crg_ci.syntax.model import (
 )
 from crg_ci.syntax.parameters import arity
 from crg_ci.syntax.parsing import Parsing
-from crg_ci.syntax.rules import children, text
+from crg_ci.syntax.rules import MAX_ALTERNATIVES, children, part, text
 
 MAX_EXPRESSION_DEPTH = 24
-
-# Grammars name their branching constructs alike.
-BRANCH = re.compile(r"(?:^|_)(?:if|unless|try|begin|switch|select|match|case|when|for|while)(?:_|$)")
+_MAX_CLIMB_TO_CALL = 3
+_FIRST_PARAMETER = re.compile(rb"[\w\s(|{&]*")
 
 Spans = Sequence[tuple[int, int]]
 
@@ -80,6 +83,10 @@ class ParsedFile:
             },
             extensions=dict(extensions),
             extended_names={text(owner).partition(".")[0] for owner in owners},
+            type_parameters={
+                scope: list(map(text, names))
+                for scope, names in self._by_scope("generic", MEMBER_HOLDERS | FUNCTION_KINDS).items()
+            },
             package=".".join(map(text, packages)).replace("\\", "."),
             marked={name: Marks(node.byte_range for node in marked[name]) for name in ("import", "test")},
         )
@@ -102,11 +109,6 @@ class ParsedFile:
 
     def returned(self, scope: int) -> list[Expr]:
         return [self.read(node) for node in self._returned.get(scope, ())]
-
-    def branch_end(self, at: int) -> int:
-        """Where the innermost branch or loop around an offset ends; past the file, if there is none."""
-        branches = (node for node in reversed(self.nodes_around(at)) if BRANCH.search(node.type))
-        return next((node.end_byte for node in branches), len(self.data) + 2)
 
     def home_scope(self, declared: Declaration) -> Scope:
         at = declared.name.start_byte
@@ -156,16 +158,19 @@ class ParsedFile:
         initialisers = (value, values, each, declared.part("default"), declared.part("result"))
         own = [node for node in (type_, *initialisers) if node and inner is None]
         parameters = declared.part("parameters")
+        written = self.read(type_)
+        held = Element(self.read(each)) if each else self._taken(declared.name, values)
+        held = held or self._result(declared) or self.read(value)
+        if declared.kind == "parameter" and not (held or type_):
+            held = self._visited(declared, home)
         return Binding(
             name=text(declared.name),
             kind=self.kind_of(declared, home),
             at=at,
             scope=self.visible_in(declared),
             inner=inner,
-            type=self.read(type_),
-            value=Element(self.read(each))
-            if each
-            else self._taken(declared.name, values) or self._result(declared) or self.read(value),
+            type=written or self.language.grammar.documented_type(declared.node, declared.name),
+            value=held if type_ or inner is not None else self._with_assigned(declared, home, held),
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=arity(parameters) if parameters else None,
@@ -181,6 +186,53 @@ class ParsedFile:
             return self.read(listed[place])
         first = self.read(listed[0]) if listed else None
         return first._replace(result=place) if isinstance(first, Call) else None
+
+    def _visited(self, parameter: Declaration, function: Scope) -> Expr:
+        """The element that `item` is in `items.forEach(item => ...)`."""
+        if function.number in self.captures.openers or not _FIRST_PARAMETER.fullmatch(
+            self.data, function.start, parameter.name.start_byte
+        ):
+            return None
+        node = self.root.descendant_for_byte_range(function.start, function.end)
+        for _ in range(_MAX_CLIMB_TO_CALL):
+            node = node and node.parent
+            if isinstance(call := self.read(node), Call):
+                callee, visitors = call.callee, self.language.types.containers.visitors
+                return Element(callee.of) if isinstance(callee, Member) and callee.name in visitors else None
+        return None
+
+    def _with_assigned(self, declared: Declaration, home: Scope, first: Expr) -> Expr:
+        """Any of the values that a variable without a type is given in its scope."""
+        name, scopes = text(declared.name), self.captures.scopes
+        assignments = self._assignments.get((name, declared.kind == "field"), [])
+        start, end = (
+            bisect_left(assignments, at, key=lambda node: node.start_byte) for at in (home.start, home.end)
+        )
+        if start == end:
+            return first
+        namesakes = (self.captures.declarations[at] for at in self.captures.offsets_by_name[name.encode()])
+        if declared.kind != "field" and any(
+            home.start <= other.name.start_byte < home.end
+            and other.kind != "field"
+            and scopes.at(other.name.start_byte) != scopes.at(declared.name.start_byte)
+            for other in namesakes
+        ):
+            return first
+        given = [
+            self.read(part(node, "right")) for node in assignments[start : min(end, start + MAX_ALTERNATIVES)]
+        ]
+        given += [first] if first or declared.kind == "parameter" or end - start > MAX_ALTERNATIVES else []
+        return Either(tuple(one for one in given if not (isinstance(one, Builtin) and one.null)) or (None,))
+
+    @cached_property
+    def _assignments(self) -> dict[tuple[str, bool], list[Node]]:
+        """By the name that is assigned to, and whether it is a field's."""
+        by_name = defaultdict(list)
+        for node in _in_order(self.captures.marked["assignment"]):
+            left = self.read(part(node, "left"))
+            if isinstance(left, Name) or (isinstance(left, Member) and isinstance(left.of, This)):
+                by_name[left.name, isinstance(left, Member)].append(node)
+        return by_name
 
     def _result(self, declared: Declaration) -> Expr:
         call = self.read(declared.part("result"))

@@ -1,18 +1,31 @@
 """What a call gives back."""
 
+from crg_ci.graph.resolve import containers
 from crg_ci.graph.resolve.lookup import Lookup
 from crg_ci.graph.resolve.members import Members
-from crg_ci.graph.resolve.values import FOREIGN, UNKNOWN, Found, Many, Module, Value, Values, merge
+from crg_ci.graph.resolve.values import (
+    FOREIGN,
+    UNKNOWN,
+    Found,
+    Many,
+    Module,
+    Value,
+    Values,
+    is_defined,
+    merge,
+)
 from crg_ci.syntax.model import (
     DEFAULT_EXPORT,
     FUNCTION_KINDS,
     MEMBER_HOLDERS,
     Call,
+    Expr,
     Generic,
     Member,
     Name,
     Results,
     This,
+    as_access,
 )
 
 _MAX_RETURNS = 6
@@ -24,12 +37,33 @@ def result_of(lookup: Lookup, members: Members, path: str, call: Call) -> Values
     if constructs is None:
         constructs = not isinstance(callee, Name | Member) or callee.name[:1].isupper()
     values = lookup.values(path, callee, call)
+    if call.from_library and FOREIGN in values and not is_defined(values):
+        return lookup.values(path, call.from_library)
     if lookup.workspace.language(path).types.construction.wants_factory(call):
         values = merge(_factories(members, value, call) or (value,) for value in values)
+    if (
+        FOREIGN in values
+        and isinstance(callee, Member)
+        and (held := containers.library_member(lookup, path, callee))
+    ):
+        return held
     if not constructs:
         # What a foreign function returns may well be ours; what a foreign class makes is not.
         values = tuple(UNKNOWN if value is FOREIGN or isinstance(value, Many) else value for value in values)
-    return merge(_result(lookup, members, value, call.result) for value in values)
+    return merge(
+        _by_receiver(lookup, path, callee, value) or _result(lookup, members, value, call.result)
+        for value in values
+    )
+
+
+def _by_receiver(lookup: Lookup, path: str, callee: Expr, function: Value) -> Values:
+    if (
+        isinstance(function, Found)
+        and function.binding.kind == "method"
+        and isinstance(callee, Name | Member)
+    ):
+        return containers.through_receiver(lookup, path, as_access(callee), function)
+    return ()
 
 
 def returned(lookup: Lookup, function: Found, place: int = 0) -> Values:

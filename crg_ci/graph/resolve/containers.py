@@ -1,51 +1,154 @@
 """Collections, tuples and generic types, and what is taken out of them."""
 
+from collections.abc import Iterator
+
 from crg_ci.graph.resolve.lookup import Lookup
-from crg_ci.graph.resolve.values import FOREIGN, UNKNOWN, Found, Many, Value, Values, merge
-from crg_ci.syntax.model import Collection, Element, Generic, Member, Name, Results, Unpacked
+from crg_ci.graph.resolve.values import (
+    FOREIGN,
+    UNKNOWN,
+    Found,
+    Given,
+    Many,
+    TypeArgument,
+    Value,
+    Values,
+    merge,
+)
+from crg_ci.syntax.model import (
+    Collection,
+    Either,
+    Element,
+    Expr,
+    Generic,
+    Member,
+    Name,
+    Results,
+    This,
+    Unpacked,
+)
+
+_MAX_BASES = 12
 
 
-def evaluate(
-    lookup: Lookup, path: str, expression: Generic | Element | Collection | Results | Unpacked
-) -> Values:
+def evaluate(lookup: Lookup, path: str, expression: Expr, given: Given = ()) -> Values:
     match expression:
         case Generic():
-            return _generic(lookup, path, expression)
+            return _generic(lookup, path, expression, given)
         case Element():
             return merge(_elements(lookup, value) for value in lookup.values(path, expression.of))
         case Collection():
-            return (Many(lookup.values(path, expression.element)),)
+            return (Many(evaluate(lookup, path, expression.element, given)),)
         case Results():
-            places = tuple(lookup.values(path, one) for one in expression.types)
+            places = tuple(evaluate(lookup, path, one, given) for one in expression.types)
             return (Many(merge(places), places),)
         case Unpacked():
             return merge(_at_place(value, expression.place) for value in lookup.values(path, expression.call))
+        case Either():
+            return merge(evaluate(lookup, path, option, given) for option in expression.options)
+        case Name() if given and (argument := dict(given).get(expression.name)):
+            return evaluate(lookup, *argument)
+    return lookup.values(path, expression)
 
 
-def _generic(lookup: Lookup, path: str, generic: Generic) -> Values:
+def through_receiver(lookup: Lookup, path: str, access: Member, member: Found) -> Values:
+    """A member's declared type, if that depends on its receiver as `Self` and a type parameter do."""
+    source, declared = lookup.workspace.source(member.path), member.binding.type
+    parameters = source.facts.type_parameters.get(member.binding.scope, [])
+    if not isinstance(declared, This) and not (parameters and _mentions(declared, parameters)):
+        return ()
+    receivers = [value for value in receivers_of(lookup, path, access) if isinstance(value, Found)]
+    if isinstance(declared, This):
+        return tuple(receiver for receiver in receivers if receiver.binding.inner is not None)
+    owners = {owner.key for owner in lookup.owners(member)}
+    return merge(
+        evaluate(lookup, member.path, declared, tuple(zip(parameters, type_.arguments, strict=False)))
+        for receiver in receivers
+        for type_ in _with_bases(lookup, receiver)
+        if isinstance(type_, Found) and type_.key in owners and type_.arguments
+    )
+
+
+def library_member(lookup: Lookup, path: str, access: Member) -> Values:
+    """What a member of the standard library's containers gives, if it is one of theirs."""
+    known = lookup.workspace.language(path).types.containers
+    if access.name not in known.getters and access.name not in known.views:
+        return ()
+    held = merge(
+        type_.last or type_.elements
+        for receiver in receivers_of(lookup, path, access)
+        for type_ in _with_bases(lookup, receiver)
+        if isinstance(type_, Many)
+    )
+    return (Many(held),) if held and access.name in known.views else held
+
+
+def receivers_of(lookup: Lookup, path: str, access: Member) -> Values:
+    return lookup.once(("receiver", path, access.of), lambda: lookup.values(path, access.of))
+
+
+def _generic(lookup: Lookup, path: str, generic: Generic, given: Given) -> Values:
     base, arguments = generic
     name, types = base.name if isinstance(base, Name | Member) else "", lookup.workspace.language(path).types
     if name in types.transparent_types:
         chosen = arguments if name == "Union" else arguments[:1]
-        return merge(lookup.values(path, argument) for argument in chosen) or (UNKNOWN,)
+        return merge(evaluate(lookup, path, argument, given) for argument in chosen) or (UNKNOWN,)
     results: list[Values] = []
     for value in lookup.values(path, base):
         if value is FOREIGN and arguments:
-            places = tuple(lookup.values(path, argument) for argument in arguments)
-            results.append((Many(merge(places), places if name in types.tuples else ()),))
+            places = tuple(evaluate(lookup, path, argument, given) for argument in arguments)
+            results.append(
+                (Many(merge(places), places if name in types.containers.tuples else (), places[-1]),)
+            )
         elif isinstance(value, Found) and not isinstance(value.binding.value, Collection):
-            results.append((value,))
+            is_generic = _parameters(lookup, value)
+            results.append(
+                (
+                    value._replace(arguments=tuple(TypeArgument(path, one, given) for one in arguments))
+                    if is_generic
+                    else value,
+                )
+            )
         else:
             results.append(_elements(lookup, value))
     return merge(results)
 
 
+def _parameters(lookup: Lookup, type_: Found) -> list[str]:
+    inner = type_.binding.inner
+    return [] if inner is None else lookup.workspace.source(type_.path).facts.type_parameters.get(inner, [])
+
+
+def _with_bases(lookup: Lookup, value: Value) -> Iterator[Value]:
+    """A type and those that it inherits from, each with the arguments that it has there."""
+    types = [value]
+    for type_ in types:
+        yield type_
+        if isinstance(type_, Found) and type_.binding.inner is not None and len(types) < _MAX_BASES:
+            given = tuple(zip(_parameters(lookup, type_), type_.arguments, strict=False))
+            for base in lookup.workspace.source(type_.path).bases(type_.binding.inner):
+                types += evaluate(lookup, type_.path, base, given)
+
+
+def _mentions(type_: Expr, names: list[str]) -> bool:
+    if isinstance(type_, Name):
+        return type_.name in names
+    if isinstance(type_, Collection):
+        return _mentions(type_.element, names)
+    parts = (
+        type_.arguments if isinstance(type_, Generic) else type_.options if isinstance(type_, Either) else ()
+    )
+    return any(_mentions(part, names) for part in parts)
+
+
 def _elements(lookup: Lookup, value: Value) -> Values:
-    if isinstance(value, Many):
-        return value.elements
     if isinstance(value, Found) and isinstance(value.binding.value, Collection):
         return lookup.values(value.path, value.binding.value.element)
-    return (UNKNOWN,)
+    inherited = (type_ for type_ in _with_bases(lookup, value) if isinstance(type_, Many))
+    container = next(inherited, None)
+    if container is None:
+        return (UNKNOWN,)
+    # A type of ours may give other things than the library's container that it inherits from.
+    return container.elements if container is value else (*container.elements, UNKNOWN)
 
 
 def _at_place(value: Value, place: int) -> Values:

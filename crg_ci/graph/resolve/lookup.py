@@ -28,6 +28,12 @@ class Lookup(Protocol):
     def member(self, receiver: Value, name: str, user: str) -> Values:
         """The targets of `receiver.name`, as the file `user` sees them."""
 
+    def owners(self, member: Found) -> list[Found]:
+        """The types that it is a member of."""
+
+    def by_argument_types(self, path: str, call: Call, overloads: Values) -> Values:
+        """Those of the overloads that a call in `path` may mean."""
+
     def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
         """Remembers an answer. A question that leads back to itself, or too far, has none."""
 

@@ -129,7 +129,7 @@ class Members:
         owners = [owner for found in constructors if isinstance(found, Found) for owner in self.owners(found)]
         return owners[0] if owners else type_
 
-    def constructors(self, type_: Found, call: Call) -> Values:
+    def constructors(self, type_: Found, call: Call, user: str | None = None) -> Values:
         """Those that a call of a type may run. The type stands for the one in its own header."""
         source = self._workspace.source(type_.path)
         binding, language = type_.binding, source.language
@@ -147,7 +147,8 @@ class Members:
             if b.arity and b.kind in TYPE_KINDS and b.scope == binding.scope
         ]
         rivals = [*own, *(b._replace(scope=binding.inner) for b in headers)]
-        return choose_overloads([Found(type_.path, b) for b in rivals], call)
+        chosen = choose_overloads([Found(type_.path, b) for b in rivals], call)
+        return self._lookup.by_argument_types(user, call, chosen) if user else chosen
 
     def is_extended(self, value: Found) -> bool:
         """Whether its file assigns methods to a variable or function, as to a prototype."""

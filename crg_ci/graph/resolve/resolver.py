@@ -5,6 +5,7 @@ from collections.abc import Callable
 from crg_ci.graph.files.declaring_files import DeclaringFiles
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.resolve import calls, containers, injection
+from crg_ci.graph.resolve.argument_types import by_types
 from crg_ci.graph.resolve.members import Members
 from crg_ci.graph.resolve.namespaces import Namespaces
 from crg_ci.graph.resolve.namespaces.common import in_scope
@@ -22,7 +23,7 @@ from crg_ci.graph.resolve.values import (
     merge,
 )
 from crg_ci.syntax import model as syntax
-from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name, wrapped_by
+from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name, as_access, wrapped_by
 
 # Each step takes up to eight of Python's thousand stack frames.
 _MAX_DEPTH = 90
@@ -73,6 +74,16 @@ class Resolver:
 
     def member(self, receiver: Value, name: str, user: str) -> Values:
         return self.members.of(receiver, name, user)
+
+    def owners(self, member: Found) -> list[Found]:
+        return self.members.owners(member)
+
+    def by_argument_types(self, path: str, call: Call, overloads: Values) -> Values:
+        if len(overloads) < 2:
+            return overloads
+        key = ("overloads", path, call, tuple(value.key for value in overloads if isinstance(value, Found)))
+        chosen = self.once(key, lambda: by_types(self, self.members, path, call, overloads))
+        return overloads if chosen == (UNKNOWN,) else chosen
 
     def declared_at(self, path: str, at: int) -> Found:
         if (path, at) not in self._declared:
@@ -139,12 +150,18 @@ class Resolver:
             return (UNKNOWN,)
         # A field of a library's `Lazy<Ours>` may well be ours.
         is_field = FOREIGN in targets and not call
-        if is_field and isinstance(name, Member) and self._holds_others(path, name.of):
-            return (UNKNOWN,)
-        return merge(map(self.value_of, targets))
+        if is_field and isinstance(name, Member) and self._holds_others(path, name):
+            return containers.library_member(self, path, name) or (UNKNOWN,)
+        return merge(self._value_through(path, name, target) for target in targets)
 
-    def _holds_others(self, path: str, receiver: Expr) -> bool:
-        values = self.once(("receiver", path, receiver), lambda: self.values(path, receiver))
+    def _value_through(self, path: str, name: Expr, target: Value) -> Values:
+        is_field = isinstance(target, Found) and target.binding.kind in ("field", "property")
+        if is_field and isinstance(target, Found) and isinstance(name, Name | Member):
+            return containers.through_receiver(self, path, as_access(name), target) or self.value_of(target)
+        return self.value_of(target)
+
+    def _holds_others(self, path: str, access: Member) -> bool:
+        values = containers.receivers_of(self, path, access)
         return any(isinstance(value, Many) and value.elements != (FOREIGN,) for value in values)
 
     def _with_aliased(self, target: Value) -> Values:
@@ -171,6 +188,8 @@ class Resolver:
             # `x = None` is a placeholder: the real value comes from somewhere else.
             if isinstance(binding.value, syntax.Builtin) and binding.value.null:
                 values = (UNKNOWN,)
+        elif not binding.type and self.workspace.source(path).scope(binding.scope).kind == "enum":
+            values = tuple(self.members.owners(variable)) if binding.kind == "field" else values
         elif values == (UNKNOWN,) and binding.kind == "parameter":
             suppliers = injection.suppliers(self, path, binding)
             values = merge(self._supplied(supplier) for supplier in suppliers) or values

@@ -65,7 +65,8 @@ class Scopes:
             suited += [value for value in defined if value.binding.arity and value not in suited]
             if not any(takes(value, call) for value in suited):
                 suited = self._inherited(path, suited[0], call) or suited
-        return choose_overloads(suited, call) or found
+        chosen = choose_overloads(suited, call) or found
+        return self._lookup.by_argument_types(path, call, chosen) if call else chosen
 
     def _inherited(self, user: str, method: Found, call: Call) -> list[Found]:
         """The nearest overloads in the bases of a method's type that take a call's arguments."""
@@ -129,11 +130,17 @@ def _visible(
     if deferred or not earlier or any(binding.inner is not None for binding in bindings):
         hoisted = source.language.scoping.hoists or scope.kind in ("file", "module")
         return [binding for binding in bindings if hoisted or binding.at <= at or binding.inner is not None]
-    if len(earlier) == 1:
+    if len(bindings) == 1:
         return earlier
     reaching = []
     for binding in reversed(earlier[-8:]):
         reaching.append(binding)
         if source.surely_runs_before(binding.at, at):
             break
+    if source.language.scoping.hoists:
+        # A later assignment reaches the loop's next round, unless each round starts with one of its own.
+        later = bindings[len(earlier) :][:8]
+        reaching += [
+            b for b in later if any(reaching[-1].at < start <= at for start in source.flow(b.at).loop_starts)
+        ]
     return reaching

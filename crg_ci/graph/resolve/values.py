@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from crg_ci.graph.files.module import Module as Module
-from crg_ci.syntax.model import Binding
+from crg_ci.syntax.model import Binding, Expr
 
 _MAX_ALTERNATIVES = 24
 
@@ -15,16 +15,32 @@ class Found(NamedTuple):
     binding: Binding
     sure: bool = True
     """False for one of several definitions that the name may mean."""
+    arguments: tuple["TypeArgument", ...] = ()
+    """For a generic type, what its parameters stand for."""
 
     @property
     def key(self) -> tuple[str, int]:
         return self.path, self.binding.at
 
 
+class TypeArgument(NamedTuple):
+    """Kept as it is written, since few are ever asked for."""
+
+    path: str
+    type: Expr
+    given: "Given"
+
+
+Given: TypeAlias = tuple[tuple[str, TypeArgument], ...]
+"""What the type parameters that are in scope stand for."""
+
+
 class Many(NamedTuple):
     elements: "Values"
     places: tuple["Values", ...] = ()
     """For a tuple, what stands at each place."""
+    last: "Values" = ()
+    """For a map, its values."""
 
 
 class Missing(NamedTuple):
@@ -48,10 +64,11 @@ Values: TypeAlias = tuple[Value, ...]
 
 
 def merge(groups: Iterable[Iterable[Value]]) -> Values:
+    """One group is never cut short: it may be the overloads of one function."""
     merged: list[Value] = []
-    for group in groups:
+    for number, group in enumerate(groups):
         merged += [value for value in group if value not in merged]
-        if len(merged) > _MAX_ALTERNATIVES:
+        if number and len(merged) > _MAX_ALTERNATIVES:
             return (*merged[:_MAX_ALTERNATIVES], UNKNOWN)
     return tuple(merged)
 

@@ -9,7 +9,7 @@ from crg_ci.syntax.languages import c_macros
 from crg_ci.syntax.languages.files import nearest_ending, snake_case
 from crg_ci.syntax.model import Definition, Imported, Link
 from crg_ci.syntax.namespaces import (
-    WholeRepository,
+    Linked,
 )
 from crg_ci.syntax.rules import part, text, words
 
@@ -74,13 +74,15 @@ C = Language(
         unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
     ),
     modules=Modules(
-        namespace=WholeRepository(),
+        namespace=Linked(_HEADER.search, r"^(?:\w[^\n(=]*[ \t*&])?NAME\s*\([^;{]*;"),
         file_stem=snake_case,
         locate=nearest_ending,
         is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
         reach=_reach,
         declaration_pattern=(
             r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
+            # Neither a prototype nor a call.
+            r"(?!\s*\((?:[^();{]|\([^();{]*\))*\)\s*;)"
         ),
     ),
     tests=Tests(

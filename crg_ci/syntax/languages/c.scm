@@ -21,16 +21,17 @@
 (enum_specifier name: (type_identifier) @name body: (_)) @definition.alias
 (enumerator name: (_) @name) @definition.constant
 
-(field_declaration type: (_) @type declarator: [(field_identifier) @name (_ (field_identifier) @name .) (array_declarator . (field_identifier) @name)]) @definition.field
+(field_declaration type: (_) @type declarator: [(field_identifier) @name (_ (field_identifier) @name .) (pointer_declarator declarator: (pointer_declarator declarator: (field_identifier) @name)) (array_declarator . (field_identifier) @name)]) @definition.field
 (declaration
   type: (_) @type
   declarator: [
     (identifier) @name
     (pointer_declarator declarator: (identifier) @name)
+    (pointer_declarator declarator: (_ declarator: (identifier) @name))
     (array_declarator declarator: (identifier) @name)
-    (init_declarator declarator: [(identifier) @name (_ . (identifier) @name)] value: (_) @value)
+    (init_declarator declarator: [(identifier) @name (_ . (identifier) @name) (pointer_declarator declarator: (identifier) @name) (_ (pointer_declarator declarator: (identifier) @name))] value: (_) @value)
   ]) @definition.variable
-(parameter_declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @definition.parameter
+(parameter_declaration type: (_) @type declarator: [(identifier) @name (_ (identifier) @name) (_ (_ (identifier) @name))]) @definition.parameter
 
 [(compound_statement) (for_statement)] @scope.block
 ; A prototype's parameters are seen nowhere else.

@@ -29,6 +29,10 @@ _TO_SPACES = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 _RECEIVER = _compile(r"(?:\.|->)\s*\Z")
 _CALLED = _compile(r"\w+\s*\(")
 _NOT_A_NAME = _compile(rf"{_QUOTED}|{_COMMENT}|\w+\s*##\s*\w+|#\s*\w+")
+_COMMENT_IN_A_MACRO = _compile(rf"{_QUOTED}|(/\*[^\n]*?\*/)")
+_WRAPPER = _compile(rf"(?m)^{_MACRO}(?P<arguments>{_PARENTHESES})")
+_WHOLE_SIGNATURE = _compile(rf"\(\w[\w\s]*[\s*]+\w+{_PARENTHESES}\)")
+_NAME_AND_PARAMETERS = _compile(r"[ \t]+[A-Za-z_]\w*\(")
 _LOOK_BACK = 400
 
 # Where no real name can stand, as what follows the macro and what precedes it.
@@ -77,9 +81,32 @@ def mask(data: bytes) -> bytes:
         code[match.start() : match.end()] = match[0].translate(_TO_SPACES)
         if match["directive"]:
             directives.append(match)
-    for start, end in (*_split_statements(code, directives), *_attributes(code)):
+    for start, end in (
+        *_split_statements(code, directives),
+        *_wrappers(code),
+        *_attributes(code),
+        *_comments_in(directives),
+    ):
         masked[start:end] = data[start:end].translate(_TO_SPACES)
     return bytes(masked)
+
+
+def _comments_in(directives: list[re.Match[bytes]]) -> Iterator[tuple[int, int]]:
+    """The grammars take a comment for the end of a macro's body."""
+    for directive in directives:
+        for found in _COMMENT_IN_A_MACRO.finditer(directive.string, *directive.span()):
+            if found[1]:
+                yield found.span()
+
+
+def _wrappers(code: bytearray) -> Iterator[tuple[int, int]]:
+    """The macro and its parentheses in `EXPORT(void name(int))` and in `EXPORT(void) name(int)`."""
+    for wrapper in _WRAPPER.finditer(bytes(code)):
+        start, end = wrapper.span("arguments")
+        if _WHOLE_SIGNATURE.fullmatch(code, start, end) or _NAME_AND_PARAMETERS.match(code, end):
+            for first, last in ((wrapper.start(), start + 1), (end - 1, end)):
+                code[first:last] = b" " * (last - first)
+                yield first, last
 
 
 def _split_statements(code: bytearray, directives: list[re.Match[bytes]]) -> Iterator[tuple[int, int]]:

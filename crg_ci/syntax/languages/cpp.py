@@ -4,12 +4,12 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
-from crg_ci.syntax.language import Read
+from crg_ci.syntax.language import Containers, Read
 from crg_ci.syntax.languages.c import C
 from crg_ci.syntax.languages.files import nearest_ending
-from crg_ci.syntax.model import Call, Expr, Generic, Name, Qualifier
+from crg_ci.syntax.model import Call, Expr, Generic, Member, Name, Qualifier
 from crg_ci.syntax.project import Project
-from crg_ci.syntax.rules import children, part, text, words
+from crg_ci.syntax.rules import children, is_identifier, part, text, words
 
 _FACTORIES = words("make_unique make_shared")
 _YIELD_THEIR_TYPE = _FACTORIES | words("static_cast dynamic_cast reinterpret_cast const_cast")
@@ -30,16 +30,41 @@ def _qualified(node: Node, read: Read) -> Expr:
     while rest and rest.type == "qualified_identifier":
         names += filter(None, [part(rest, "scope")])
         rest = part(rest, "name")
-    names.append(rest)
-    named = read(_untemplated(names[0]))
-    for name in names[1:]:
-        named = rules.member_of(Qualifier(named, _NAMESPACE + text(names[0])), _untemplated(name))
+    if text(rest).endswith("iterator") and names and names[-1] and names[-1].type == "template_type":
+        return Call(Member(read(names[-1]), "begin", -1))
+    named = _path([*names, rest], read)
+    if part(node, "scope") is None and len(names) == 0:
+        named = rules.member_of(Qualifier(None, _NAMESPACE), _untemplated(rest))
     arguments = children(part(rest, "arguments"))
     return Generic(named, tuple(map(read, arguments[:2]))) if arguments else named
 
 
+def _path(names: list[Node | None], read: Read) -> Expr:
+    first = _untemplated(names[0])
+    named = (
+        Name(text(first), first.start_byte) if first and first.type == "namespace_identifier" else read(first)
+    )
+    for name in names[1:]:
+        named = rules.member_of(Qualifier(named, _NAMESPACE + text(names[0])), _untemplated(name))
+    return named
+
+
+def _scope(node: Node, read: Read) -> Expr:
+    """`b` in `a::b::c` is a member of `a`."""
+    names: list[Node | None] = [node]
+    around = node.parent and node.parent.parent
+    while around and around.type == "qualified_identifier":
+        names[:0] = filter(None, [part(around, "scope")])
+        around = around.parent
+    return _path(names, read)
+
+
 def _field(node: Node, read: Read) -> Expr:
-    return rules.member_of(read(part(node, "argument")), _untemplated(part(node, "field")))
+    receiver, name = read(part(node, "argument")), _untemplated(part(node, "field"))
+    member = rules.member_of(receiver, name)
+    # A map's iterator stands for the value that it is at.
+    is_value = text(name) == "second" and text(part(node, "operator")) == "->"
+    return rules.either_of(member, receiver) if is_value else member
 
 
 def _call(node: Node, read: Read) -> Expr:
@@ -104,7 +129,7 @@ def _names_a_test(node: Node) -> bool:
 def _refine_kind(kind: str, name: str, node: Node) -> str:
     is_typeless = kind == "method" and part(node, "type") is None
     return (
-        "constructor" if is_typeless and name.isidentifier() and not re.fullmatch(_TEST_MACRO, name) else kind
+        "constructor" if is_typeless and is_identifier(name) and not re.fullmatch(_TEST_MACRO, name) else kind
     )
 
 
@@ -124,6 +149,7 @@ CPP = C._replace(
             **C.grammar.rules,
             "qualified_identifier": _qualified,
             "field_expression": _field,
+            "namespace_identifier": _scope,
             "call_expression": _call,
             "declaration": _declaration,
             "field_initializer": _initializer,
@@ -147,6 +173,10 @@ CPP = C._replace(
     ),
     types=C.types._replace(
         open_types=True,
+        converts_implicitly=True,
+        hides_pointers=True,
+        # An iterator stands for its element, as a pointer does.
+        containers=Containers(getters=words("at back begin cbegin find front lower_bound rbegin second top")),
         transparent_types=words("unique_ptr shared_ptr optional"),
     ),
     modules=C.modules._replace(

@@ -5,13 +5,14 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
-from crg_ci.syntax.language import Grammar, Language, Modules, Reach, Read, Scoping, Tests, Types
+from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Reach, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import (
     STAR,
     Call,
     Definition,
     Expr,
+    Generic,
     Imported,
     Link,
     Member,
@@ -44,6 +45,10 @@ def _identifier(node: Node, read: Read) -> Expr:
     is_argument = around and around.type == "type_argument_list"
     is_type = is_argument or node in (part(around, "type"), part(around, "returns"))
     return (TypeName if is_type else Name)(text(node), node.start_byte)
+
+
+def _nullable(node: Node, read: Read) -> Expr:
+    return Generic(Name("Nullable", node.end_byte - 1), (read(part(node, "type")),))
 
 
 def _invocation(node: Node, read: Read) -> Expr:
@@ -162,7 +167,8 @@ CSHARP = Language(
             "conditional_access_expression": rules.inner(-1),
             "this": lambda node, read: This(node.start_byte),
             "base": lambda node, read: Super(node.start_byte),
-            **rules.each("cast_expression nullable_type ref_type", rules.inner("type")),
+            **rules.each("cast_expression default_expression ref_type", rules.inner("type")),
+            "nullable_type": _nullable,
             **rules.each("parenthesized_expression await_expression postfix_unary_expression", rules.inner()),
             **rules.each("base_list primary_constructor_base_type", _primary_base),
             **rules.each("with_initializer subpattern", _untyped_member),
@@ -186,8 +192,25 @@ CSHARP = Language(
     ),
     types=Types(
         open_types=True,
+        containers=Containers(
+            getters=words(
+                "Current Dequeue ElementAt Find First FirstOrDefault GetValueOrDefault Last "
+                "LastOrDefault Peek Pop Single SingleOrDefault Value"
+            ),
+            views=words(
+                "AsEnumerable Distinct OrderBy OrderByDescending Skip Take ThenBy ToArray ToList Values Where"
+            ),
+            visitors=words(
+                "All Any Count Find First FirstOrDefault ForEach GroupBy OrderBy OrderByDescending "
+                "Select SelectMany Single SingleOrDefault Sum ThenBy ToDictionary Where"
+            ),
+        ),
         transparent_types=words("Task ValueTask Nullable"),
         names_its_interfaces=True,
+        converts_implicitly=True,
+        typed_as_owner=words(
+            "Empty Epsilon MaxValue MinValue NaN NegativeInfinity Now PositiveInfinity UtcNow Zero"
+        ),
     ),
     modules=Modules(
         namespace=PackagesWithProjectImports(_global_usings),

@@ -8,6 +8,7 @@
 (struct_declaration name: (_) @name body: (_)? @body) @definition.struct
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_)? @body) @definition.enum
+(extension_declaration (receiver_parameter type: (_) @name) (extension_body) @body) @definition.extension
 (delegate_declaration name: (_) @name) @definition.type
 (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
 
@@ -29,8 +30,10 @@
 (declaration_expression type: (_) @type name: (_) @name) @definition.variable
 (catch_declaration type: (_) @type name: (_) @name) @definition.variable
 (parameter type: (_)? @type name: (_) @name) @definition.parameter
+(receiver_parameter type: (_) @type name: (_) @name) @definition.parameter
 (implicit_parameter) @name @definition.parameter
 (type_parameter name: (_) @name) @definition.parameter
 
 [(lambda_expression) (anonymous_method_expression)] @scope.function
 [(block) (for_statement) (foreach_statement) (using_statement)] @scope.block
+(type_parameter name: (_) @generic)

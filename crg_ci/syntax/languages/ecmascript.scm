@@ -55,9 +55,11 @@
 (object [(spread_element) (pair key: [(computed_property_name) (string)])] @base)
 (object (shorthand_property_identifier) @name @value @definition.field)
 
+(assignment_expression left: (identifier)) @assignment
+
 (arrow_function parameter: (_) @name @definition.parameter)
 (catch_clause parameter: (identifier) @name @definition.parameter)
-(shorthand_property_identifier_pattern) @name @definition.variable
+(shorthand_property_identifier_pattern) @name @value @definition.variable
 (pair_pattern value: (identifier) @name @definition.variable)
 (array_pattern (identifier) @name @definition.variable)
 (rest_pattern (identifier) @name @definition.variable)

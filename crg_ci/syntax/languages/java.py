@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
-from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests
+from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Link
 from crg_ci.syntax.namespaces import (
@@ -17,6 +17,21 @@ JVM_TYPES = words(
     "HashSet Integer Iterable Iterator LinkedHashMap List Long Map Math Number Queue RuntimeException Set "
     "Short String StringBuffer StringBuilder System Thread Throwable"
 )
+JVM_CONTAINERS = Containers(
+    getters=words(
+        "computeIfAbsent find first firstOrNull get getFirst getLast getOrDefault getOrNull getValue head "
+        "last lastOrNull next orElse orElseGet orElseThrow peek poll pop removeFirst removeLast single"
+    ),
+    views=words(
+        "asSequence distinct filter filterNot findAny findFirst iterator limit listIterator reversed skip "
+        "sorted sortedBy stream subList toList toMutableList toSet values"
+    ),
+    visitors=words(
+        "all allMatch any anyMatch associateBy count filter filterNot find first firstOrNull flatMap "
+        "forEach groupBy ifPresent map mapNotNull mapToInt none noneMatch onEach removeIf sortedBy sumOf"
+    ),
+)
+JVM_LIMITS = words("MAX_VALUE MIN_VALUE NaN NEGATIVE_INFINITY POSITIVE_INFINITY")
 JVM_TEST_FOLDERS = r"(?:^|/)src/(?:it|\w+Test|test[A-Z]\w*)/"
 JVM_IMPLICIT_NAMES = r"equals|hashCode|toString|clone|finalize|main"
 
@@ -37,6 +52,11 @@ def _chained_constructor(node: Node, read: Read) -> Expr:
 def _method_reference(node: Node, read: Read) -> Expr:
     receiver = read(part(node, 0))
     return Call(receiver if node.children[-1].type == "new" else rules.member_of(receiver, part(node, -1)))
+
+
+def _enum_constant_body(brace: Node, read: Read) -> Expr:
+    """Its base is the enum, which it doesn't name."""
+    return read(part(enclosing(brace, "enum_declaration"), "name"))
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -62,6 +82,7 @@ JAVA = Language(
             "array_access": rules.element("array"),
             "cast_expression": rules.inner("type"),
             "ternary_expression": rules.either("consequence", "alternative"),
+            "{": _enum_constant_body,
             "catch_type": rules.either(),
             **rules.each("parenthesized_expression type_bound", rules.inner()),
             **rules.each("wildcard annotated_type", rules.inner(-1)),
@@ -77,6 +98,10 @@ JAVA = Language(
         variables_are_never_called=True,
         builtins=JVM_TYPES,
         implicit_names=JVM_IMPLICIT_NAMES + r"|values|valueOf",
+    ),
+    types=Types(
+        containers=JVM_CONTAINERS,
+        typed_as_owner=JVM_LIMITS,
     ),
     modules=Modules(
         namespace=Packages(),

@@ -14,7 +14,7 @@
   (#any-of? @base "Builder" "Data" "Delegate" "Getter" "Setter" "SuperBuilder" "Value" "With"))
 (object_creation_expression type: (_) @base (class_body))
 (object_creation_expression (class_body)) @scope.object
-(enum_constant body: (_) @scope.object)
+(enum_constant body: (class_body "{" @base) @scope.object)
 
 (method_declaration type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @definition.method
 (constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.constructor
@@ -39,3 +39,4 @@
 
 (lambda_expression) @scope.function
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_rule)] @scope.block
+(type_parameter (type_identifier) @generic)

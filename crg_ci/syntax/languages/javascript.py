@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages import import_scans, js_wrappers
 from crg_ci.syntax.languages.js_modules import OWN_MODULE, locate
 from crg_ci.syntax.languages.js_wrappers import is_loaded
@@ -72,7 +72,8 @@ def _member(node: Node, read: Read) -> Expr:
 def _destructured(node: Node, read: Read) -> Expr:
     declarator = node.parent and node.parent.parent
     source = part(declarator, "value") if declarator and declarator.type == "variable_declarator" else None
-    return rules.member_of(read(source), part(node, "key") or node)
+    source = source or part(declarator, "type")
+    return rules.member_of(read(source), part(node, "key") or node) if source else None
 
 
 def _binary(node: Node, read: Read) -> Expr:
@@ -256,6 +257,11 @@ JAVASCRIPT = Language(
     ),
     types=Types(
         structural=True,
+        containers=Containers(
+            getters=words("at find findLast get pop shift"),
+            views=words("filter reverse slice sort toReversed toSorted values"),
+            visitors=words("every filter find findIndex findLast flatMap forEach map some sort"),
+        ),
         vague_types=words("Proxy"),
         transparent_types=words(
             "Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"

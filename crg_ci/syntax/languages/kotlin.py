@@ -1,11 +1,19 @@
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
+from crg_ci.syntax.embedding import blanked
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
-from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
+from crg_ci.syntax.languages.java import (
+    JVM_CONTAINERS,
+    JVM_IMPLICIT_NAMES,
+    JVM_LIMITS,
+    JVM_TEST_FOLDERS,
+    JVM_TYPES,
+)
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Link, Member, Super, This
 from crg_ci.syntax.namespaces import (
@@ -13,6 +21,9 @@ from crg_ci.syntax.namespaces import (
 )
 from crg_ci.syntax.rules import children, part, text, words
 
+_CALL_OPERATOR = "invoke"
+_ONE_LINE_BODY = re.compile(rb"\b(?:class|object|interface)\b[^\n{}]{0,300}\{[^\n]{0,1000}\}")
+_TYPE_OR_BRACE = re.compile(rb"(?<![:.])\b(?:class|object|interface)\b[^{}]*\{|[{}]")
 _RETURN_THEIR_RECEIVER = words("apply also takeIf takeUnless")
 
 
@@ -69,6 +80,51 @@ def _navigation(node: Node, read: Read) -> Expr:
     return read(receiver) if text(name) == "Companion" else rules.qualified(0, -1)(node, read)
 
 
+def _enum_entry_body(brace: Node, read: Read) -> Expr:
+    return read(part(enclosing(brace, "class_declaration"), "name"))
+
+
+def _refine_kind(kind: str, name: str, node: Node) -> str:
+    """The `invoke` of an object, or of a companion, is called by the type's name."""
+    holder = node.parent.parent if name == _CALL_OPERATOR and node.parent else None
+    is_factory = holder and holder.type in ("companion_object", "object_declaration")
+    return "constructor" if is_factory else kind
+
+
+def _end_one_line_bodies(code: bytes) -> bytes:
+    """The grammar wants a line end or a semicolon after a type's last member."""
+    return _ONE_LINE_BODY.sub(_with_semicolons, code)
+
+
+def _with_semicolons(line: re.Match[bytes]) -> bytes:
+    ended = bytearray(line[0])
+    holds_members: list[bool] = []
+    for token in _TYPE_OR_BRACE.finditer(line[0]):
+        at = token.start()
+        if token[0] != b"}":
+            holds_members.append(token[0] != b"{")
+        elif holds_members and holds_members.pop():
+            if ended[at - 2 : at] == b"{}":
+                ended[at - 2 : at] = b" ;"
+            elif ended[at - 1 : at] == b" " and ended[at - 2 : at - 1] not in b"{;":
+                ended[at - 1 : at] = b";"
+    return bytes(ended)
+
+
+def _drop_misread_annotations(root: Node, code: bytes) -> bytes:
+    """With no error, the grammar may read `@A class B {}` as an annotated call of an infix function."""
+    repaired = bytearray(code)
+    for statement in root.named_children:
+        node: Node | None = statement
+        while node and node.type == "annotated_expression" and (annotated := part(node, -1)):
+            start, end = node.start_byte, annotated.start_byte
+            if annotated.type == "parenthesized_expression":  # The annotation's arguments.
+                end = annotated.end_byte
+            repaired[start:end] = blanked(code[start:end])
+            node = annotated
+    return bytes(repaired)
+
+
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
     path = [name for name in segments(part(node, 0)) if text(name) != "Companion"]
     if node.is_named and path:
@@ -92,11 +148,15 @@ KOTLIN = Language(
             "index_expression": rules.element(0),
             "this_expression": _this,
             "super_expression": lambda node, read: Super(node.start_byte),
+            "{": _enum_entry_body,
             "object_literal": rules.anonymous,
             **rules.each("nullable_type parenthesized_expression explicit_delegation", rules.inner()),
             **rules.each("type_projection unary_expression", rules.inner(-1)),
             **rules.each("string_literal number_literal", rules.builtin),
         },
+        mask=_end_one_line_bodies,
+        repair=_drop_misread_annotations,
+        refine_kind=_refine_kind,
         labels={"qualified_identifier": None},
         is_label=_is_argument_name,
         read_links=_read_links,
@@ -112,6 +172,9 @@ KOTLIN = Language(
     ),
     types=Types(
         open_types=True,
+        containers=JVM_CONTAINERS,
+        typed_as_owner=JVM_LIMITS,
+        call_operator=_CALL_OPERATOR,
         names_its_interfaces=True,
     ),
     modules=Modules(

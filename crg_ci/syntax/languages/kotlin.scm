@@ -10,6 +10,7 @@
 (type_alias type: (identifier) @name (_) @value .) @definition.alias
 (delegation_specifier (_) @base)
 (object_literal) @scope.object
+(enum_entry (class_body "{" @base) @scope.object)
 
 (function_declaration
   [(user_type) (nullable_type)]? @owner
@@ -36,3 +37,4 @@
 
 [(lambda_literal) (anonymous_function) (setter)] @scope.function
 [(block) (for_statement) (catch_block)] @scope.block
+(type_parameter (identifier) @generic)

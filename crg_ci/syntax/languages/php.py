@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Rule, Scoping, Tests, Types
+from crg_ci.syntax.languages import phpdoc
 from crg_ci.syntax.languages.files import nearest_ending
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import Call, Expr, Imported, Link, Member
@@ -105,6 +106,8 @@ PHP = Language(
             "scoped_call_expression": _method_call("scope"),
             "class_constant_access_expression": rules.member(0, 1),
             "qualified_name": _qualified_name,
+            "assignment_expression": rules.inner("right"),
+            "subscript_expression": rules.element(0),
             "anonymous_class": rules.anonymous,
             **rules.each("member_call_expression nullsafe_member_call_expression", _method_call("object")),
             **rules.each("member_access_expression nullsafe_member_access_expression", _property),
@@ -112,6 +115,7 @@ PHP = Language(
             **rules.each("union_type intersection_type type_list", rules.either()),
         },
         labels={"variable_name": None, "namespace_name": None, "argument": "name"},
+        documented_type=phpdoc.documented_type,
         read_links=_read_links,
         refine_kind=lambda kind, name, node: "constructor" if name == "__construct" else kind,
         self_names=_OWN_TYPE | {"$this"},
@@ -130,6 +134,7 @@ PHP = Language(
     ),
     types=Types(
         constructor_name="__construct",
+        call_operator="__invoke",
         catch_all="__call",
         member_pattern=r"""(?:(?:->|::)\s*|(?:\$this|::class),\s*['"])NAME""",
     ),

@@ -18,6 +18,8 @@
 (property_declaration type: (_)? @type (property_element name: (_) @name)) @definition.field
 (property_promotion_parameter type: (_)? @type name: (_) @name) @definition.field
 (assignment_expression left: (variable_name) @name right: (_) @value) @definition.parameter
+(assignment_expression left: (member_access_expression object: (variable_name) name: (name))) @assignment
+(foreach_statement . (_) @each . [(variable_name) @name (pair (variable_name) @name .)]) @definition.parameter
 (foreach_statement (_) . [(variable_name) @name (pair (variable_name) @name)]) @definition.parameter
 (simple_parameter type: (_)? @type name: (_) @name) @definition.parameter
 (catch_clause type: (_) @type name: (_) @name) @definition.parameter

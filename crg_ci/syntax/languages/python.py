@@ -1,14 +1,12 @@
-import builtins
 import re
-import sys
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import MembersInClassBody
-from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
-from crg_ci.syntax.languages import import_scans, pytest_fixtures
+from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import import_scans, pytest_fixtures, python_names
 from crg_ci.syntax.model import STAR, Call, Expr, Generic, Imported, Link, Member, Name, Results, This
 from crg_ci.syntax.namespaces import (
     DottedModules,
@@ -52,8 +50,18 @@ def _call(node: Node, read: Read) -> Expr:
         and callee.name == "cast"
         and len(children(part(node, "arguments"))) == 2
     ):
-        return _annotation(part(part(node, "arguments"), 0), read)
+        return Call(callee, from_library=_annotation(part(part(node, "arguments"), 0), read))
     return Call(callee)
+
+
+def _receiver(parameters: Node, read: Read) -> Expr:
+    """What a function's first parameter is, whatever its name."""
+    function = parameters.parent
+    statement = function.parent if function and function.parent and _decorators(function.parent) else function
+    holder = statement and statement.parent and statement.parent.parent
+    if not (statement and holder and holder.type == "class_definition"):
+        return None
+    return None if "@staticmethod" in map(text, _decorators(statement)) else This(parameters.start_byte)
 
 
 def _subscript(node: Node, read: Read) -> Expr:
@@ -185,6 +193,7 @@ PYTHON = Language(
             "attribute": _attribute,
             "member_type": rules.member(0, -1),
             "call": _call,
+            "parameters": _receiver,
             "decorator": _decorator,
             "subscript": _subscript,
             "generic_type": rules.generic(0, 1),
@@ -213,20 +222,25 @@ PYTHON = Language(
         refine_kind=_refine_kind,
         is_docstring=_is_docstring,
         call_pattern=r"NAME(?=\s*[(\[])|(?<=@)NAME|(?<=\.)NAME(?=\r?\n)",
-        self_names=words("self cls Self"),
+        self_names=words("self Self"),
     ),
     scoping=Scoping(
         members=MembersInClassBody(),
         hoists=True,
-        builtins=frozenset(vars(builtins)),
+        builtins=python_names.BUILTINS,
         implicit_names=r"__\w+__",
     ),
     types=Types(
         vague_types=words("Any object TypeVar NewType Callable Mock MagicMock"),
         transparent_types=words("Optional Union Annotated ClassVar Final Type type Awaitable"),
-        tuples=words("tuple Tuple"),
         constructor_name="__init__",
+        containers=Containers(
+            tuples=words("tuple Tuple"),
+            getters=words("get pop popleft setdefault get_nowait"),
+            views=words("values copy"),
+        ),
         plain_bases=words("object ABC Generic Protocol"),
+        call_operator="__call__",
         catch_all="__getattr__",
         unseen_member_pattern=r"\.NAME\s*=[^=]",
         member_pattern=r"\.\s*NAME",
@@ -237,7 +251,7 @@ PYTHON = Language(
         locate=_locate,
         scan_imports=import_scans.python,
         spelled_by_importers=import_scans.python_package,
-        is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
+        is_standard=lambda module: module.partition(".")[0] in python_names.STANDARD_MODULES,
         hides_from_star=_hides_from_star,
         manifests=r"requirements[^/]*$|requirements/|(?:pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$",
         index_stems=words("__init__"),

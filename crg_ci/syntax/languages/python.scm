@@ -23,6 +23,7 @@
 (tuple_pattern (identifier) @name @definition.variable)
 (list_pattern (identifier) @name @definition.variable)
 
+(parameters . [(identifier) @name (typed_parameter . (identifier) @name type: (_) @type)] @definition.parameter) @value
 (parameters (identifier) @name @definition.parameter)
 (lambda_parameters (identifier) @name @definition.parameter)
 (typed_parameter . (identifier) @name type: (_) @type) @definition.parameter

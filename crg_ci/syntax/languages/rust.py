@@ -1,21 +1,17 @@
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
-from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import rust_crates, rust_macros
 from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Member, Name, Qualifier, This
-from crg_ci.syntax.project import Project, folder_of, folders_above, join, stem_of
 from crg_ci.syntax.rules import children, part, text, words
 
 _RETURN_THEIR_RECEIVER = words(
     "unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned iter iter_mut"
 )
 _MAX_TURBOFISH_TOKENS = 12
-_ROOT_STEMS = ("lib", "main")
-_ROOT_FOLDERS = ("tests", "examples", "benches", "bin")
-_PACKAGE_NAME = re.compile(r'^\[package\][^\[]*?^name\s*=\s*"([\w-]+)"', re.MULTILINE)
 
 
 def _path_start(node: Node | None, read: Read) -> Expr:
@@ -61,6 +57,12 @@ def _identifier(node: Node, read: Read) -> Expr:
     return This(node.start_byte) if text(node) == "Self" else Name(text(node), node.start_byte)
 
 
+def _primitive(node: Node, read: Read) -> Expr:
+    """Among a macro's tokens, a function that is named like one is taken for one too."""
+    is_member = text(node.prev_sibling) in (".", "::")
+    return _tokens_up_to(node, 8) if is_member else rules.builtin(node, read)
+
+
 def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
     """A macro's arguments are bare tokens, so `a::b(c).d(e)` is read backwards from its last name."""
     if last is None or depth == 0:
@@ -71,7 +73,7 @@ def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
         return _tokens_up_to(_before_turbofish(last), depth - 1, False)
     if last.type == "self" or text(last) == "Self":
         return This(last.start_byte)
-    if last.type != "identifier":
+    if last.type not in ("identifier", "primitive_type", "default"):
         return None
     named: Expr = Name(text(last), last.start_byte)
     joint = last.prev_sibling
@@ -141,68 +143,10 @@ def _use_path(node: Node | None, prefix: Expr, read: Read) -> Expr:
     return rules.member_of(prefix, node) if prefix else _path_start(node, read)
 
 
-def _locate(module: str, importer: str, project: Project) -> list[str] | None:
-    first, *rest = module.split("::")
-    if first == "crate":
-        return _crate_root(importer, project)
-    if first not in ("self", "super"):
-        return _other_crate(first, project)
-    files = [importer] if first == "self" else _parent_module(importer, project)
-    for name in rest:
-        files = files and (
-            _parent_module(files[0], project) if name == "super" else _child(files[0], name, project)
-        )
-    return files
-
-
-def _other_crate(name: str, project: Project) -> list[str] | None:
-    crates = project.derived(_crates)
-    if name in crates:
-        return _existing([join(crates[name], "src/lib.rs"), join(crates[name], "lib.rs")], project)
-    if crates or name in ("std", "core", "alloc"):
-        return None
-    # With no manifest, any name may be this crate's own, or one of its modules'.
-    return _existing([*project.named(f"{name}.rs"), "src/lib.rs", "lib.rs"], project)
-
-
-def _child(path: str, name: str, project: Project) -> list[str]:
-    folder = folder_of(path)
-    owns_its_folder = stem_of(path) in (*_ROOT_STEMS, "mod") or folder.rpartition("/")[2] in _ROOT_FOLDERS
-    base = join(folder, name) if owns_its_folder else join(folder, stem_of(path), name)
-    return _existing([f"{base}.rs", f"{base}/mod.rs"], project)
-
-
-def _parent_module(path: str, project: Project) -> list[str]:
-    folder = folder_of(folder_of(path) if stem_of(path) == "mod" else path)
-    return _existing(
-        [*(join(folder, f"{stem}.rs") for stem in ("mod", *_ROOT_STEMS)), f"{folder}.rs"], project
-    )
-
-
-def _crate_root(path: str, project: Project) -> list[str]:
-    if stem_of(path) in _ROOT_STEMS:
-        return [path]
-    for folder in folders_above(path):
-        if folder.rpartition("/")[2] in _ROOT_FOLDERS and "/src/" not in f"/{folder}/":
-            return _existing([join(folder, "tests.rs"), join(folder, "main.rs"), path], project)
-        if root := _existing([join(folder, f"{stem}.rs") for stem in _ROOT_STEMS], project):
-            return root
-    return []
-
-
-def _crates(project: Project) -> dict[str, str]:
-    named = ((_PACKAGE_NAME.search(project.text(path)), path) for path in project.named("Cargo.toml"))
-    return {match[1].replace("-", "_"): folder_of(path) for match, path in named if match}
-
-
-def _existing(paths: list[str], project: Project) -> list[str]:
-    return [path for path in paths if project.has(path)][:1]
-
-
 RUST = Language(
     name="rust",
     grammar=Grammar(
-        wheel="tree_sitter_rust:language",
+        wheel=rust_macros.WHEEL,
         queries=("rust.scm",),
         names=words("identifier type_identifier self"),
         rules={
@@ -223,8 +167,10 @@ RUST = Language(
             **rules.each(
                 "try_expression await_expression parenthesized_expression unary_expression", rules.inner()
             ),
-            **rules.each("primitive_type string_literal integer_literal", rules.builtin),
+            "primitive_type": _primitive,
+            **rules.each("string_literal integer_literal", rules.builtin),
         },
+        repair=rust_macros.unwrap_items,
         attributes=words("attribute_item"),
         read_links=_read_links,
         call_pattern=r"NAME(?=\(|!|::<| \{)",
@@ -245,12 +191,19 @@ RUST = Language(
     ),
     types=Types(
         open_types=True,
+        containers=Containers(
+            getters=words("find first first_mut get get_mut last last_mut next peek pop pop_back pop_front"),
+            views=words(
+                "as_slice cloned copied drain filter into_iter peekable rev skip take values values_mut"
+            ),
+            visitors=words("all any filter filter_map find flat_map for_each map position retain"),
+        ),
         transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
         member_pattern=r"(?:\.|::)\s*NAME",
     ),
     modules=Modules(
         public="definitions and imports",
-        locate=_locate,
+        locate=rust_crates.locate,
         index_stems=words("mod lib"),
         declaration_pattern=r"\b(?:fn|const|static|type|struct|enum|trait|macro_rules!)\s+NAME",
     ),

@@ -46,3 +46,4 @@
 
 (closure_expression) @scope.function
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope.block
+(type_parameter name: (_) @generic)

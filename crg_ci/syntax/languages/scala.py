@@ -5,7 +5,12 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import FactoryWithoutNew, ImplicitReceiver
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
-from crg_ci.syntax.languages.java import JVM_IMPLICIT_NAMES, JVM_TEST_FOLDERS, JVM_TYPES
+from crg_ci.syntax.languages.java import (
+    JVM_CONTAINERS,
+    JVM_IMPLICIT_NAMES,
+    JVM_TEST_FOLDERS,
+    JVM_TYPES,
+)
 from crg_ci.syntax.languages.packages import import_link
 from crg_ci.syntax.model import STAR, Call, Expr, Link
 from crg_ci.syntax.namespaces import (
@@ -103,6 +108,8 @@ SCALA = Language(
     ),
     types=Types(
         open_types=True,
+        containers=JVM_CONTAINERS,
+        converts_implicitly=True,
         construction=FactoryWithoutNew("apply"),
         names_its_interfaces=True,
     ),

@@ -1,3 +1,5 @@
+import re
+
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
@@ -19,6 +21,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
     grammar=JAVASCRIPT.grammar._replace(
         wheel="tree_sitter_typescript:language_typescript",
         queries=("ecmascript.scm", "typescript.scm"),
+        mask=lambda code: re.sub(rb"type(?<=export type)(?= \*)", b"    ", code),
         names=JAVASCRIPT.grammar.names | words("type_identifier this_type"),
         rules={
             **JAVASCRIPT.grammar.rules,

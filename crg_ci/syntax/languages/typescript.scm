@@ -9,6 +9,8 @@
 (abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(enum_body name: (_) @name @definition.field)
+(enum_assignment name: (_) @name) @definition.field
 (internal_module name: (identifier) @name body: (_) @body) @definition.module
 (type_alias_declaration name: (_) @name value: (_) @value) @definition.alias
 (extends_clause value: (_) @base)
@@ -33,3 +35,4 @@
 
 (object_type) @scope.shape
 [(function_type) (constructor_type) (call_signature) (construct_signature)] @scope.function
+(type_parameter name: (_) @generic)

@@ -4,7 +4,7 @@ from crg_ci.graph.resolve.lookup import Lookup
 from crg_ci.graph.resolve.namespaces.common import NameFinder
 from crg_ci.graph.resolve.namespaces.packages import InPackages, InPackagesWithProjectImports
 from crg_ci.graph.resolve.namespaces.per_file import InFiles, InFolders
-from crg_ci.graph.resolve.namespaces.repository import InRepository
+from crg_ci.graph.resolve.namespaces.repository import InLinkedFiles, InRepository
 from crg_ci.syntax import namespaces
 
 _FINDERS: dict[type[namespaces.Namespace], type[NameFinder]] = {
@@ -14,6 +14,7 @@ _FINDERS: dict[type[namespaces.Namespace], type[NameFinder]] = {
     namespaces.Packages: InPackages,
     namespaces.PackagesWithProjectImports: InPackagesWithProjectImports,
     namespaces.WholeRepository: InRepository,
+    namespaces.Linked: InLinkedFiles,
 }
 
 

@@ -1,5 +1,6 @@
 """What every way of finding a name shares: one file's public names, and whole-module imports."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from crg_ci.graph.resolve.lookup import Lookup, follow, imported
@@ -10,6 +11,7 @@ from crg_ci.graph.resolve.values import (
     Found,
     Missing,
     Module,
+    Value,
     Values,
     is_defined,
     is_missing,
@@ -26,6 +28,8 @@ from crg_ci.syntax.model import (
     Link,
     Qualifier,
 )
+
+_FEW_STARS = 4
 
 
 class NameFinder:
@@ -133,8 +137,20 @@ class NameFinder:
 
     def _through_stars(self, path: str, stars: list[Link], name: str) -> Values:
         lookup = self._lookup
+        sources = [source for link in stars for source in imported(lookup, path, link.at, STAR, link.target)]
+        if len(sources) > _FEW_STARS:
+            # An index file may pass on hundreds, and only those that spell the name are worth parsing first.
+            files = [file for source in sources if isinstance(source, Module) for file in source.files]
+            naming = set(self._files.matching(files, name))
+            likely = [one for one in sources if isinstance(one, Module) and not naming.isdisjoint(one.files)]
+            if is_defined(found := self._in_any(path, likely, name)):
+                return found
+        return self._in_any(path, sources, name)
+
+    def _in_any(self, path: str, sources: Sequence[Value], name: str) -> Values:
+        lookup = self._lookup
         places = []
-        for source in merge(imported(lookup, path, link.at, STAR, link.target) for link in stars):
+        for source in sources:
             if isinstance(source, Module) and (source.files == (path,) or self._hides(source, name)):
                 continue
             found = (UNLOCATED,) if source is UNKNOWN else lookup.member(source, name, path)

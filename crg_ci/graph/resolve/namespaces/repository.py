@@ -11,6 +11,7 @@ from crg_ci.syntax import SourceFile
 from crg_ci.syntax.model import (
     Link,
 )
+from crg_ci.syntax.namespaces import Linked
 from crg_ci.syntax.project import folder_of, stem_of
 
 
@@ -23,7 +24,11 @@ class InRepository(NameFinder):
 
     def _in_repository(self, path: str, name: str, with_own_file: bool = False) -> Values:
         """Of several definitions, those in a file that this one includes or stands beside; else guesses."""
-        declared = self._anywhere(path, name, with_own_file)
+        # A method with no type around it is the work of a syntax error.
+        declared = [one for one in self._anywhere(path, name, with_own_file) if one.binding.kind != "method"]
+        return self._chosen(path, name, declared)
+
+    def _chosen(self, path: str, name: str, declared: list[Found]) -> Values:
         linked = {stem_of(file) for file in (path, *self._files.linked(path))}
         for choice in (
             declared,
@@ -40,3 +45,25 @@ class InRepository(NameFinder):
         names = {path.rpartition("/")[2] for path in paths}
         is_one_unit = len(names) == len(paths) and len(set(map(stem_of, paths))) == 1
         return is_one_unit or all(value.binding.kind == "module" for value in found)
+
+
+class InLinkedFiles(InRepository):
+    def _chosen(self, path: str, name: str, declared: list[Found]) -> Values:
+        chosen = super()._chosen(path, name, declared)
+        is_settled = all(
+            isinstance(one, Found) and one.sure and one.binding.kind != "macro" for one in chosen
+        )
+        if is_settled or len(declared) == 1 or not self._has_one_prototype(path, name):
+            return chosen
+        beside = [
+            one for one in declared if folder_of(one.path) == folder_of(path) and one.binding.kind != "macro"
+        ]
+        return tuple(one for one in declared if not beside or folder_of(one.path) == folder_of(path))
+
+    def _has_one_prototype(self, user: str, name: str) -> bool:
+        """In the whole repository, or else among the headers that a file includes."""
+        namespace = self._workspace.language(user).modules.namespace
+        assert isinstance(namespace, Linked)
+        headers = list(filter(namespace.is_header, self._files.anywhere(name, user)))
+        declaring = set(self._files.matching(headers, name, namespace.prototype_pattern))
+        return len(declaring) == 1 or len(declaring.intersection(self._files.linked(user))) == 1

@@ -1,0 +1,82 @@
+"""A call's arguments and a function's parameter types. Only overloads need them: they are read on demand."""
+
+import re
+
+from tree_sitter import Node
+
+from crg_ci.syntax.model import Builtin, Call, Expr, Generic, Member, Name
+from crg_ci.syntax.rules import children, part, text, words
+from crg_ci.syntax.source import SourceFile
+
+# Grammars name these nodes alike.
+_LISTS = words("argument_list arguments value_arguments")
+_WRAPPERS = words("argument value_argument")
+_MAX_CLIMB = 5
+
+_LITERAL = re.compile(
+    rb"""(?P<string>[@$]*")|(?P<char>')|(?P<bool>(?:true|false)\b)|(?P<null>(?:null|nullptr|nil)\b)"""
+    rb"|-?(?:0[xXbB][\da-fA-F_]+|[\d_]*\d(?P<fraction>\.\d+)?(?P<exponent>[eE][-+]?\d+)?)(?P<suffix>[A-Za-z]*)"
+)
+_SUFFIXES = {"f": "float", "d": "double", "m": "decimal", "l": "long", "u": "uint", "ul": "ulong"}
+_TYPE_NAME = re.compile(rb"\w+(?: (?:long|int|char|short|double)\b)*")
+
+
+def arguments_of(source: SourceFile, call: Call) -> tuple[Expr, ...]:
+    """The leading ones, up to the first that is given by name."""
+    callee = call.callee.base if isinstance(call.callee, Generic) else call.callee
+    if not isinstance(callee, Name | Member) or not call.arguments:
+        return ()
+    known = source.facts.arguments
+    if callee.at not in known:
+        listed = _argument_nodes(source, callee.at)
+        is_this_call = len(listed) in (call.arguments, call.arguments - 1)
+        known[callee.at] = tuple(_arguments(source, listed)) if is_this_call else ()
+    return known[callee.at]
+
+
+def parameter_types(source: SourceFile, at: int) -> tuple[Expr, ...]:
+    """Of the function whose name stands at an offset."""
+    known = source.facts.parameter_types
+    if at not in known:
+        listed = children(source.captures.declarations[at].part("parameters"))
+        known[at] = tuple(
+            source.read(part(one, "type") or part(one, -1))
+            for one in listed
+            if one.type.endswith(("parameter", "parameter_declaration")) and not text(one).startswith("this ")
+        )
+    return known[at]
+
+
+def builtin_type(source: SourceFile, builtin: Builtin) -> str:
+    """The name of a primitive type, or of a literal's."""
+    if literal := _LITERAL.match(source.data, builtin.at):
+        if literal["suffix"] is None:
+            return literal.lastgroup or ""
+        plain = "double" if literal["fraction"] or literal["exponent"] else "int"
+        return _SUFFIXES.get(literal["suffix"].decode().lower(), "") if literal["suffix"] else plain
+    named = _TYPE_NAME.match(source.data, builtin.at)
+    return named[0].decode() if named else ""
+
+
+def _argument_nodes(source: SourceFile, name_at: int) -> list[Node]:
+    node = source.root.descendant_for_byte_range(name_at, name_at + 1)
+    for _ in range(_MAX_CLIMB):
+        node = node and node.parent
+        for child in children(node):
+            inside = part(child, 0) if child.type == "call_suffix" else child
+            if inside and inside.type in _LISTS and inside.start_byte > name_at:
+                return children(inside)
+    return []
+
+
+def _arguments(source: SourceFile, listed: list[Node]) -> list[Expr]:
+    arguments: list[Expr] = []
+    for argument in listed:
+        value = part(argument, -1) if argument.type in _WRAPPERS else argument
+        if value is None or (value != argument and argument.named_child_count > 1):
+            break
+        literal = _LITERAL.match(source.data, value.start_byte)
+        is_joined_text = literal and literal["string"] and text(value.child_by_field_name("operator")) == "+"
+        is_literal = literal and (literal.end() == value.end_byte or value.type.endswith("literal"))
+        arguments.append(Builtin(value.start_byte) if is_literal or is_joined_text else source.read(value))
+    return arguments
