@@ -126,6 +126,7 @@ def finish(document: Document, screen: Screen, options: Options) -> Context:
     text, pieces = write(document, options)
     if masked := screen.masks.count_in(text):
         note = f"Masked as likely credentials: {masked:,}. Equal numbers stand for equal values."
+        del text, pieces  # They can take a hundred megabytes.
         text, pieces = write(document._replace(notes=(*document.notes, note)), options)
     return Context(text, tuple(pieces), frozenset(), complete=options.detail != "outline", masked=masked)
 

@@ -68,7 +68,7 @@ class Meter:
         layout = Layout(source)
         sums = sums._replace(
             parsed_files=1,
-            misparsed_files=int(source.has_errors or source.is_too_deep),
+            misparsed_files=int(source.has_errors or source.refusal is not None),
             without_comments=self._count(layout.code()),
             signatures_only=self._count(layout.signatures()),
         )

@@ -132,10 +132,6 @@ class SourceFile:
         """Why the file reads as if it were empty."""
         return self._outcome()[1]
 
-    @property
-    def is_too_deep(self) -> bool:
-        return self.refusal is not None
-
     def scope(self, number: int) -> Scope:
         return self.facts.scopes[number]
 

@@ -1,3 +1,4 @@
+import sys
 import sysconfig
 from pathlib import Path
 from statistics import median
@@ -80,3 +81,10 @@ def test_close_on_code_that_it_was_not_fitted_on(mark):
 )
 def test_a_sentence_in_another_script_is_within_half(text):
     assert error(approx, text * 10) < 0.5
+
+
+def test_a_long_text_counts_the_same_in_blocks(monkeypatch):
+    text = "def total(rows):\r\n    return sum(rows) + 12345  # größe ──\n\n" * 200 + "end"
+    whole = approx(text)
+    monkeypatch.setattr(sys.modules[approx.__module__], "_BLOCK", 10)
+    assert approx(text) == whole

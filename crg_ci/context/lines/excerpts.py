@@ -46,9 +46,10 @@ def excerpt(file: FileGraph, parses: ParseCache, options: Options) -> Excerpt:
 def surroundings(change: FileChange, new: Blob, parses: ParseCache) -> tuple[Surroundings, Surroundings]:
     """Of the old file and of the new."""
     before, after = parses.sides(change)
+    if change.old is None:  # Every line is shown, so there is nothing to parse the file for.
+        whole = Surroundings(new, None)
+        return whole, whole
     now = Surroundings(new, after)
-    if change.old is None:
-        return now, now
     return Surroundings(change.old, before and before.around(e.old for e in change.edits if e.old)), now
 
 

@@ -1,6 +1,7 @@
 """Writes one file's lines, as text or as JSON."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from crg_ci.context.lines.model import Excerpt, Fold, Line
 from crg_ci.context.pieces import Piece, dump, given
@@ -23,14 +24,13 @@ def excerpt_as_text(excerpt: Excerpt) -> Iterator[Piece]:
         else:
             if first.row != told_row:
                 yield Piece(f"@{first.row + 1}{first.cell and ' in '}{first.cell}\n", "framing", path)
-            yield from (_line_as_text(line, path) for line in run)
+            for is_scope, lines in groupby(run, lambda line: line.mark == " "):
+                yield Piece("".join(map(_line_as_text, lines)), "scope" if is_scope else "changed", path)
         told_row = first.row if first.fold and not first.fold.fragments else None
 
 
-def _line_as_text(line: Line, path: str) -> Piece:
-    if line.mark == " ":
-        return Piece(f" {one_line(line.text)}\n" if line.text else "\n", "scope", path)
-    return Piece(f"{line.mark}{one_line(line.text)}\n", "changed", path)
+def _line_as_text(line: Line) -> str:
+    return f"{line.mark}{one_line(line.text)}\n" if line.text or line.mark != " " else "\n"
 
 
 def _fold_as_text(sentence: str, fold: Fold) -> str:

@@ -20,7 +20,7 @@ class Surroundings:
     def __init__(self, blob: Blob, source: SourceFile | None) -> None:
         self.lines = split_lines(blob.data)
         self._documentation: dict[int, bool] = {}
-        self._layout = Layout(source) if source and not source.is_too_deep else None
+        self._layout = Layout(source) if source and not source.refusal else None
 
     def leading_to(self, rows: range) -> set[int]:
         """The signatures and control-flow headers that the rows stand under."""
