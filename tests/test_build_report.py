@@ -76,7 +76,7 @@ def test_a_price_gives_each_count_a_cost(repo):
 def test_a_change_of_skipped_files_alone_is_empty(repo):
     report = analyze(repo, "=== uv.lock\nversion = «1→2»")
     assert (report.status, report.tokens, report.savings) == ("empty", (0, 0, 0), (None, None))
-    assert context(repo) == ""
+    assert context(repo) == "## Changed, but skipped\nlock file: uv.lock\n"
 
 
 def test_bytes_that_are_not_utf8_are_said(repo):
