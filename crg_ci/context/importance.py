@@ -1,6 +1,6 @@
 """Which changed files a reviewer needs most, where there is no room for all."""
 
-from crg_ci.graph.model import ChangedSymbol, FileGraph
+from crg_ci.graph.model import FileGraph
 from crg_ci.syntax.languages import is_test_path
 
 _SOURCE, _OTHER, _TESTS, _DOCS, _DATA = range(5)
@@ -30,26 +30,8 @@ def only_breakage(file: FileGraph, shown: FileGraph | None = None) -> FileGraph 
     """The file with just what it has broken, less what a part of it that is shown brings in."""
     if shown is file:
         return None
-    part = shown or FileGraph(file.change, file.language, file.analysis)
-    told = {symbol.definition for symbol in part.symbols}
-    broken = FileGraph(
-        file.change,
-        file.language,
-        file.analysis,
-        symbols=tuple(s for s in file.symbols if _is_broken(s) and s.definition not in told),
-        stale_imports=() if part.stale_imports else file.stale_imports,
-        stranded_imports=() if part.stranded_imports else file.stranded_imports,
-        lost_exports=() if part.lost_exports else file.lost_exports,
-    )
-    return (
-        broken
-        if broken.symbols or broken.stale_imports or broken.stranded_imports or broken.lost_exports
-        else None
-    )
-
-
-def _is_broken(symbol: ChangedSymbol) -> bool:
-    return any(site.dangling for site in symbol.callers)
+    breaks = tuple(each for each in file.breaks if each.gap is None and not (shown and each in shown.breaks))
+    return FileGraph(file.change, file.language, file.analysis, breaks=breaks) if breaks else None
 
 
 def _kind(file: FileGraph) -> int:

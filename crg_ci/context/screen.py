@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from crg_ci.context.lines.model import Excerpt, Line
-from crg_ci.context.neighbours.model import Group, Neighbour
+from crg_ci.context.neighbours.model import BROKEN, Group, Neighbour
 from crg_ci.context.secrets import Masks, Source
 from crg_ci.repo.generated import says_generated
 from crg_ci.repo.model import Change, FileChange
@@ -60,7 +60,7 @@ class Screen:
         """Generated code is only counted, unless the change calls it or has broken it."""
         if not group.neighbours:
             return group
-        is_needed = group.relation in ("callees", "dangling", "stale imports")
+        is_needed = group.relation in ("callees", "unproven", *BROKEN)
         unwanted = [found for found in group.neighbours if found.path in self._generated and not is_needed]
         return group._replace(
             neighbours=tuple(self._masked[found] for found in group.neighbours if found not in unwanted),

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from crg_ci.graph import limits
 from crg_ci.graph.changes.lost_exports import lost_exports
+from crg_ci.graph.changes.lost_members import lost_members
 from crg_ci.graph.files.candidates import Candidates, Lead
 from crg_ci.graph.files.newcomers import unknown_to_old_code
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.findings import stale_imports as stale
-from crg_ci.graph.findings.breakage import breakage
+from crg_ci.graph.findings.breakage import Breakage, findings
 from crg_ci.graph.findings.untested import untested, with_indirect_tests
-from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Site, Target
+from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Target
 from crg_ci.graph.read_changed import read_changed
 from crg_ci.graph.references.callees import find_callees
 from crg_ci.graph.references.callers import CallerSearch
@@ -31,7 +32,7 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     for file, added_calls in read_changed(workspace, change.files):
         files.append(file)
         calls[file.change.path] = added_calls
-        dropped[file.change.path] = lost_exports(workspace, file)
+        dropped[file.change.path] = [*lost_exports(workspace, file), *lost_members(workspace, file)]
     workspace.newcomers = unknown_to_old_code(files)
     related_search = RelatedSearch(workspace, files)
     gone_leads = stale.gone_file_leads(workspace.gone)
@@ -50,9 +51,15 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
                 for symbol in file.symbols
             ),
             callees=callees.get(file.change.path, ()),
-            stale_imports=tuple(stale_imports.get(file.change.old_path or file.change.path, ())),
-            stranded_imports=tuple(stale.stranded_imports(workspace, file.change)),
-            lost_exports=tuple(_still_wanted(dropped[file.change.path], sites)),
+        )
+        for file in files
+    ]
+    breakage = Breakage(change, resolver)
+    files = [
+        breakage.judged(
+            file,
+            {target: sites.get(target, ()) for target in dropped[file.change.path]},
+            stale_imports.get(file.change.old_path or file.change.path, ()),
         )
         for file in files
     ]
@@ -65,7 +72,7 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
         *workspace.limits_met.warnings(),
         *change.after.warnings(),
     )
-    return Graph(tuple(files), (*breakage(files), *untested(files)), warnings, parses)
+    return Graph(tuple(files), (*findings(files), *untested(files)), warnings, parses)
 
 
 def _targets(symbol: ChangedSymbol) -> Iterator[Target]:
@@ -73,12 +80,6 @@ def _targets(symbol: ChangedSymbol) -> Iterator[Target]:
         yield Target(symbol.path, symbol.definition)
     if symbol.change in ("removed", "renamed"):
         yield Target(symbol.path, symbol.previous or symbol.definition, removed=True)
-
-
-def _still_wanted(dropped: list[Target], sites: dict[Target, list[Site]]) -> Iterator[ChangedSymbol]:
-    for target in dropped:
-        if dangling := tuple(site for site in sites.get(target, ()) if site.dangling):
-            yield ChangedSymbol(target.path, target.definition, "removed", callers=dangling)
 
 
 def _declaration_leads(

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from crg_ci.graph.relations import Related
 from crg_ci.repo.model import FileChange
-from crg_ci.report import Analysis, Confidence, Finding, SymbolChange
+from crg_ci.report import Analysis, Confidence, Finding, FindingKind, SymbolChange
 from crg_ci.syntax import ParseCache
-from crg_ci.syntax.model import Definition
+from crg_ci.syntax.model import Definition, Link, Reference
 
 
 class Target(NamedTuple):
@@ -39,10 +39,25 @@ class Site(NamedTuple):
     bare_code: str
     """Without comments."""
     dangling: bool = False
+    """Its lookup ends where a removed definition was."""
     via: str | None = None
     """For a test that reaches the symbol in two calls, the function in between."""
     likely: bool = False
     """For a possible caller, whether guesses of its kind are measured to be mostly true."""
+    use: Reference | Link | None = None
+
+
+class Break(NamedTuple):
+    """The places that one edit breaks, or probably does."""
+
+    kind: FindingKind
+    subject: str
+    fate: str
+    message: str
+    """Completes a sentence that starts with a place."""
+    sites: tuple[Site, ...] = ()
+    gap: str | None = None
+    """Why it isn't proven. Only one without a gap is a finding."""
 
 
 class Callee(NamedTuple):
@@ -71,12 +86,7 @@ class FileGraph(NamedTuple):
     analysis: Analysis
     symbols: tuple[ChangedSymbol, ...] = ()
     callees: tuple[Callee, ...] = ()
-    stale_imports: tuple[Site, ...] = ()
-    """Imports of the path that this file no longer has."""
-    stranded_imports: tuple[Site, ...] = ()
-    """Its own imports that worked only from there."""
-    lost_exports: tuple[ChangedSymbol, ...] = ()
-    """Names that it no longer offers, with the references left dangling."""
+    breaks: tuple[Break, ...] = ()
     related: tuple[Related, ...] = ()
     """Unchanged lines that something other than a call ties to its edits."""
 

@@ -54,6 +54,22 @@ def definitions_named(source: SourceFile, name: str) -> list[Definition]:
     return [definition_at(source, at) for at in offsets if _is_listed(source, at)]
 
 
+def fields(
+    source: SourceFile, wanted: Callable[[int], bool] = lambda row: True, name: str | None = None
+) -> list[Definition]:
+    """Those of types, by the row of their names. A literal's keys are none."""
+    offsets = (
+        source.captures.declarations if name is None else source.facts.offsets_by_name.get(name.encode(), ())
+    )
+    found = []
+    for declared in map(source.captures.declarations.__getitem__, sorted(offsets)):
+        if declared.kind in ("field", "variable", "constant") and wanted(declared.name.start_point[0]):
+            home = source.tree.home_scope(declared)
+            if home.kind in (*TYPE_KINDS, "extension") and source.tree.kind_of(declared, home) == "field":
+                found.append(definition_at(source, declared.name.start_byte))
+    return found
+
+
 def definition_at(source: SourceFile, at: int) -> Definition:
     """The definition whose name starts at an offset."""
     known = source.facts.definitions

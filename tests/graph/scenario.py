@@ -15,7 +15,7 @@ Markers for the callers of the changed symbols, taken together:
     found                a true caller that is hard to prove: either confidence
     tolerated            not provably a caller: possible or absent, never resolved
     optional             the issues leave it open: anything goes
-Markers for breakage: dangling-reference, stale-import, broken (either kind), optional.
+Markers for breakage: dangling-reference, stale-import, broken (either kind), signature-mismatch, optional.
 """
 
 import re
@@ -39,6 +39,7 @@ _CALLERS = {
 _BREAKAGE = {
     "dangling-reference": {"dangling-reference"},
     "stale-import": {"stale-import"},
+    "signature-mismatch": {"signature-mismatch"},
     "broken": {"dangling-reference", "stale-import"},
     "optional": {"dangling-reference", "stale-import", None},
 }

@@ -8,7 +8,11 @@ from crg_ci.graph import relations
 from crg_ci.graph.relations import Evidence, Related
 from crg_ci.report import Confidence
 
-Relation = Literal["callers", "users", "dangling", "stale imports", "callees"] | relations.Relation
+Relation = (
+    Literal["callers", "users", "dangling", "stale imports", "mismatches", "unproven", "callees"]
+    | relations.Relation
+)
+BROKEN = ("dangling", "stale imports", "mismatches")
 Place = tuple[str, int]
 
 

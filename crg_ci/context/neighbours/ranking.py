@@ -128,6 +128,7 @@ def _groups(
     broken = [claims for excerpt, _ in excerpts for claims in broken_groups(excerpt.file, options)]
     yield from broken
     taken = {*visible, *((found.path, found.row) for group, _ in broken for found in group.left_out)}
+    told = frozenset(taken)
     related = [
         related
         for excerpt, printed in excerpts
@@ -138,8 +139,8 @@ def _groups(
     related.sort(key=lambda found: _ORDER.index(found.relation))
     yield from related_groups(related, taken, options)
     for excerpt, _ in excerpts:
-        for symbol in (*excerpt.file.symbols, *excerpt.file.lost_exports):
-            yield caller_group(symbol, visible, options)
+        for symbol in excerpt.file.symbols:
+            yield caller_group(symbol, told, options)
     known = set(visible)
     for excerpt, _ in excerpts:
         yield callee_group(excerpt.file.change.path, excerpt.file.callees, known)

@@ -2,33 +2,40 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place
+from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place, Relation
 from crg_ci.context.neighbours.quoting import MAX_SIGNATURE, clipped
 from crg_ci.graph.model import Callee, ChangedSymbol, FileGraph, Site, distinct
 from crg_ci.graph.relations import Evidence
 from crg_ci.options import Options
+from crg_ci.report import FindingKind
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import FUNCTION_KINDS
 from crg_ci.syntax.project import shared_depth
 
 _MAX_BREAKAGE = 10
+_MAX_UNPROVEN = 3
+_RELATIONS: dict[FindingKind, Relation] = {
+    "dangling-reference": "dangling",
+    "stale-import": "stale imports",
+    "signature-mismatch": "mismatches",
+}
 _MAX_STALE_CALLS = 8
 _MAX_CALLERS = {"outline": 5, "standard": 4, "full": 10}
 _MAX_TESTS = {"outline": 2, "standard": 2, "full": 4}
 
 
 def broken_groups(file: FileGraph, options: Options) -> Iterator[Claims]:
-    path, old_path = file.change.path, file.change.old_path
-    fate = "moved" if old_path else "deleted"
-    yield _broken(Group("stale imports", old_path or path, fate, path, ()), file.stale_imports, options)
-    moved = f"paths relative to {old_path}"
-    yield _broken(Group("stale imports", moved, "", path, ()), file.stranded_imports, options)
-    stale = {site[:2] for site in file.stale_imports}
-    for symbol in (*file.symbols, *file.lost_exports):
-        name = (symbol.previous or symbol.definition).qualified_name
-        fate = "removed" if symbol.change == "removed" else f"renamed to {symbol.definition.name}"
-        dangling = [site for site in symbol.callers if site.dangling and site[:2] not in stale]
-        yield _broken(Group("dangling", name, fate, path, ()), dangling, options)
+    stale = {site[:2] for each in file.breaks if each.kind == "stale-import" for site in each.sites}
+    for each in file.breaks:
+        sites = [site for site in each.sites if each.kind == "stale-import" or site[:2] not in stale]
+        if each.gap is None:
+            group = Group(_RELATIONS[each.kind], each.subject, each.fate, file.change.path, ())
+            yield _broken(group, sites, _MAX_BREAKAGE, options)
+        else:
+            note = ", but ".join(filter(None, (each.fate, each.gap)))
+            yield _broken(
+                Group("unproven", each.subject, note, file.change.path, ()), sites, _MAX_UNPROVEN, options
+            )
 
 
 def caller_group(symbol: ChangedSymbol, visible: Collection[Place], options: Options) -> Claims:
@@ -74,12 +81,10 @@ def callee_group(path: str, callees: Iterable[Callee], known: set[Place]) -> Cla
     return Group("callees", path, "", path, (), neighbours), claims
 
 
-def _broken(group: Group, sites: Sequence[Site], options: Options) -> Claims:
+def _broken(group: Group, sites: Sequence[Site], most: int, options: Options) -> Claims:
     claim = Claim("callers", need=Need.BREAKAGE)
     neighbours = tuple(_neighbour(site, options, is_broken=True) for site in sites)
-    return group._replace(left_out=neighbours), [
-        claim if n < _MAX_BREAKAGE else None for n in range(len(sites))
-    ]
+    return group._replace(left_out=neighbours), [claim if n < most else None for n in range(len(sites))]
 
 
 def _claims(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from crg_ci.context.neighbours.model import Group, Neighbour
+from crg_ci.context.neighbours.model import BROKEN, Group, Neighbour
 from crg_ci.context.pieces import Piece, dump, given
 from crg_ci.text import printable
 
@@ -12,6 +12,8 @@ _HEADINGS = {
     "users": "Users of {}",
     "dangling": "BROKEN: still referring to {}",
     "stale imports": "BROKEN: still importing {}",
+    "mismatches": "BROKEN: calls that no longer fit {}",
+    "unproven": "May be broken: still using {}",
     "callees": "Called by the change",
     "twins": "Unchanged, but like an edited line",
     "leftovers": "Still naming {}",
@@ -25,6 +27,8 @@ _NOUNS = {
     "users": "user",
     "dangling": "broken reference",
     "stale imports": "broken import",
+    "mismatches": "broken call",
+    "unproven": "doubtful use",
     "callees": "callee",
     "leftovers": "line",
     "siblings": "sibling",
@@ -87,7 +91,7 @@ def left_out_notes(groups: Sequence[Group]) -> Iterator[str]:
     silent = [
         group for group in groups if counted(group) and (group.relation == "callees" or not group.neighbours)
     ]
-    silent.sort(key=lambda group: group.relation not in ("dangling", "stale imports"))
+    silent.sort(key=lambda group: group.relation not in BROKEN)
     named = [group for group in silent if group.relation != "callees"][:_MAX_NAMES]
     parts = [f"{_count(len(counted(group)), _NOUNS[group.relation])} of {group.subject}" for group in named]
     others: Counter[str] = Counter()

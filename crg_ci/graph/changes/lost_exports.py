@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import FileGraph, Target
-from crg_ci.syntax import SourceFile, language_for
+from crg_ci.syntax import SourceFile, language_of
 from crg_ci.syntax.definitions import definitions
 from crg_ci.syntax.model import FILE_SCOPE, STAR, Definition, Imported, Link, Member, Qualifier
 from crg_ci.syntax.project import folder_of, stem_of
@@ -13,7 +13,7 @@ from crg_ci.syntax.references import code_at
 
 
 def lost_exports(workspace: Workspace, file: FileGraph) -> list[Target]:
-    change, language = file.change, language_for(file.change.path)
+    change, language = file.change, language_of(file.change)
     if language is None or change.old is None or file.analysis != "graph":
         return []
     if not language.modules.namespace.is_shared:

@@ -40,7 +40,11 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
             added.append(definition)
         else:
             previous = _closest(twins, definition, definition.row)
-            symbols.append(_pair(file.path, previous, definition))
+            symbol = _pair(file.path, previous, definition)
+            lost_an_overload = definition.kind in FUNCTION_KINDS and len(new_twins.of(definition)) < len(
+                twins
+            )
+            symbols.append(symbol._replace(signature_changed=True) if lost_an_overload else symbol)
     if old and new:
         for previous, definition in _renames(file, old, new, removed, added):
             removed.remove(previous)

@@ -1,48 +1,127 @@
-"""The findings that can fail a build: references and imports that the change leaves pointing at nothing."""
+"""What a change leaves broken: suspects are put to the proof, and those that pass can fail a build."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
-from crg_ci.graph.model import ChangedSymbol, FileGraph
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from crg_ci.graph.findings.stale_imports import stranded_imports
+from crg_ci.graph.model import Break, ChangedSymbol, FileGraph, Site, Target
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.repo.model import Change
 from crg_ci.report import Finding
 
+if TYPE_CHECKING:
+    from crg_ci.graph.findings.proof.case import Case
 
-def breakage(files: Iterable[FileGraph]) -> list[Finding]:
-    """One finding a line; a stale import explains the dangling names on its line."""
+
+def findings(files: Iterable[FileGraph]) -> list[Finding]:
+    """One a line; a stale import explains the dangling names on its line."""
     found: dict[tuple[str, int], Finding] = {}
-    for finding in (
-        each._replace(caused_by=file.change.path) for file in files for each in _breakage_in(file)
-    ):
-        if finding.kind == "stale-import" or (finding.path, finding.line) not in found:
-            found[finding.path, finding.line] = finding
+    for file in files:
+        for each in (each for each in file.breaks if each.gap is None):
+            for site in each.sites:
+                if each.kind == "stale-import" or site[:2] not in found:
+                    found[site[:2]] = Finding(
+                        each.kind, site.path, site.row + 1, each.message, file.change.path
+                    )
     return [found[place] for place in sorted(found)]
 
 
-def _breakage_in(file: FileGraph) -> Iterator[Finding]:
-    change = file.change
-    fate = f"moved to {change.path}" if change.old_path else "was deleted"
-    for site in file.stale_imports:
-        message = f"imports {change.old_path or change.path}, which {fate}"
-        yield Finding("stale-import", site.path, site.row + 1, message)
-    for site in file.stranded_imports:
-        yield Finding(
-            "stale-import",
-            site.path,
-            site.row + 1,
-            f"imports by a path that is relative to {change.old_path}, where this file was",
+class Breakage:
+    """The proofs are imported only when there is a suspect, which most changes don't have."""
+
+    def __init__(self, change: Change, resolver: Resolver) -> None:
+        self._change, self._resolver = change, resolver
+
+    def judged(
+        self, file: FileGraph, lost: Mapping[Target, Sequence[Site]], stale: Sequence[Site]
+    ) -> FileGraph:
+        """`lost` has the references to what the file no longer offers, and `stale` the imports of its old path."""
+        breaks = [*self._imports(file, stale)]
+        symbols = []
+        for symbol in file.symbols:
+            renamed = f"renamed to {symbol.definition.name}"
+            fate = renamed if symbol.change == "renamed" else "removed"
+            what = f"was {renamed}" if symbol.change == "renamed" else f"was removed from {symbol.path}"
+            target = Target(symbol.path, symbol.previous or symbol.definition, removed=True)
+            dangling = list(self._dangling(target, symbol.callers, fate, what))
+            breaks += [*dangling, *self._mismatches(symbol)]
+            symbols.append(symbol._replace(callers=_settled(symbol.callers, dangling)))
+        for target, sites in lost.items():
+            is_export = target.definition.kind == "export" or target.namespace is not None
+            what = f"{target.path} no longer offers there" if is_export else f"was removed from {target.path}"
+            breaks += self._dangling(target, sites, "removed", what)
+        return file._replace(symbols=tuple(symbols), breaks=tuple(breaks))
+
+    @cached_property
+    def _case(self) -> Case:
+        from crg_ci.graph.findings.proof.case import Case
+
+        return Case(self._change, self._resolver)
+
+    def _imports(self, file: FileGraph, stale: Sequence[Site]) -> Iterator[Break]:
+        change, stranded = file.change, stranded_imports(self._resolver.workspace, file.change)
+        if not (stale or stranded):
+            return
+        from crg_ci.graph.findings.proof import imports
+
+        case, gone = self._case, change.old_path or change.path
+        message = f"imports {gone}, which " + (
+            f"moved to {change.path}" if change.old_path else "was deleted"
         )
-    for symbol in file.symbols:
-        renamed = f"was renamed to {symbol.definition.name}"
-        yield from _dangling(
-            symbol, renamed if symbol.change == "renamed" else f"was removed from {symbol.path}"
+        yield from _by_gap(
+            Break("stale-import", gone, "moved" if change.old_path else "deleted", message),
+            [(site, imports.gaps(case, gone, site)) for site in stale if imports.relied_on(case, site)],
         )
-    for symbol in file.lost_exports:
-        yield from _dangling(symbol, f"{symbol.path} no longer offers there")
+        message = f"imports by a path that is relative to {gone}, where this file was"
+        yield from _by_gap(
+            Break("stale-import", f"paths relative to {gone}", "", message),
+            [(site, imports.stranded_gaps(case, site)) for site in stranded if imports.relied_on(case, site)],
+        )
+
+    def _dangling(self, target: Target, sites: Sequence[Site], fate: str, what: str) -> Iterator[Break]:
+        if suspects := [site for site in sites if site.dangling]:
+            from crg_ci.graph.findings.proof import names
+
+            case, name = self._case, target.definition.qualified_name
+            yield from _by_gap(
+                Break("dangling-reference", name, fate, f"refers to {name}, which {what}"),
+                [
+                    (site, names.gaps(case, target, site))
+                    for site in suspects
+                    if names.relied_on(case, target, site)
+                ],
+            )
+
+    def _mismatches(self, symbol: ChangedSymbol) -> Iterator[Break]:
+        if not (symbol.signature_changed and any(site.call for site in symbol.callers)):
+            return
+        from crg_ci.graph.findings.proof import calls
+
+        by_reason, name = defaultdict(list), symbol.definition.qualified_name
+        for site in symbol.callers:
+            if site.call and (reason := calls.mismatch(self._case, symbol, site)):
+                by_reason[reason].append((site, calls.gaps(self._case, symbol, site)))
+        for reason, suspects in by_reason.items():
+            message = f"calls {name} with {reason}, now that its parameters in {symbol.path} have changed"
+            yield from _by_gap(Break("signature-mismatch", name, reason, message), suspects)
 
 
-def _dangling(symbol: ChangedSymbol, fate: str) -> Iterator[Finding]:
-    message = f"refers to {(symbol.previous or symbol.definition).qualified_name}, which {fate}"
-    return (
-        Finding("dangling-reference", site.path, site.row + 1, message)
-        for site in symbol.callers
-        if site.dangling
+def _by_gap(template: Break, suspects: Iterable[tuple[Site, Iterator[str]]]) -> Iterator[Break]:
+    """The proven sites, then all the others under the first gap that was met."""
+    judged = [(site, next(gaps, None)) for site, gaps in suspects]
+    if proven := tuple(site._replace(confidence="resolved") for site, gap in judged if gap is None):
+        yield template._replace(sites=proven)
+    if likely := [(site, gap) for site, gap in judged if gap]:
+        yield template._replace(sites=tuple(site for site, _ in likely), gap=likely[0][1])
+
+
+def _settled(callers: Sequence[Site], breaks: Sequence[Break]) -> tuple[Site, ...]:
+    """A suspect that was dropped is an ordinary guess again."""
+    kept = {site[:2]: site for each in breaks for site in each.sites}
+    return tuple(
+        kept.get(site[:2], site._replace(dangling=False)) if site.dangling else site for site in callers
     )

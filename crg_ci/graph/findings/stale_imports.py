@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, module_word
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import Site
-from crg_ci.graph.references.sites import reference_to, site_of
+from crg_ci.graph.references.sites import site_of
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Module
 from crg_ci.repo.model import FileChange
@@ -36,7 +36,7 @@ def stranded_imports(workspace: Workspace, file: FileChange) -> list[Site]:
                 and origin.module.strip(".")
                 and not _is_a_folder(workspace, now)
             ):
-                sites.setdefault(origin.at, site_of(file.path, source, reference_to(source, link)))
+                sites.setdefault(origin.at, site_of(file.path, source, link))
     return list(sites.values())
 
 
@@ -55,7 +55,7 @@ def stale_imports(resolver: Resolver, candidates: Candidates, leads: list[Lead])
     for path, source in resolver.workspace.parsed_ahead(words_by_path):
         for link in source.links:
             if not link.optional and (gone := _gone_file(resolver, path, link, words_by_path[path])):
-                site = site_of(path, source, reference_to(source, link))
+                site = site_of(path, source, link)
                 stale[gone].setdefault((path, link.origin.at if link.origin else 0), site)
     return {gone: list(sites.values()) for gone, sites in stale.items()}
 

@@ -11,7 +11,7 @@ from crg_ci.graph.files.candidates import Candidates, Lead, import_leads, is_und
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.references.guesses import escapes
 from crg_ci.graph.references.match import Match, Matcher
-from crg_ci.graph.references.sites import reference_to, site_of
+from crg_ci.graph.references.sites import site_of
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.grammar import has_inline_tests
@@ -164,7 +164,7 @@ class CallerSearch:
         for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
             for match in self._matcher.link(path, link):
                 if match.dangling and not link.optional:
-                    self._record(path, source, reference_to(source, link), match)
+                    self._record(path, source, link, match)
                 words.add(search_word(link.name))
                 self._add_alias(path, source, link, match.target)
                 if match.target.definition.kind == "constructor":
@@ -213,15 +213,16 @@ class CallerSearch:
                 # An alias that an index file makes for its own use is not meant for those outside its folder.
                 self._leads.append(lead._replace(accepts=partial(is_under, folder_of(path))))
 
-    def _record(self, path: str, source: SourceFile, reference: Reference, match: Match) -> None:
-        site = site_of(path, source, reference)._replace(
+    def _record(self, path: str, source: SourceFile, use: Reference | Link, match: Match) -> None:
+        site = site_of(path, source, use)._replace(
             confidence=match.confidence, dangling=match.dangling, likely=match.likely
         )
-        if match.confidence == "resolved":
-            self._fruitful.add((path, search_word(reference.name.name)))
+        if match.confidence == "resolved" and isinstance(use, Reference):
+            self._fruitful.add((path, search_word(use.name.name)))
         known = self._sites[match.target].get((path, site.row))
-        if known is None or (site.confidence == "resolved", site.call) > (
+        if known is None or (site.confidence == "resolved", site.dangling, site.call) > (
             known.confidence == "resolved",
+            known.dangling,
             known.call,
         ):
             self._sites[match.target][path, site.row] = site

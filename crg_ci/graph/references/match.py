@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from crg_ci.graph.model import Target
 from crg_ci.graph.references.guesses import may_mean, owners_of
-from crg_ci.graph.references.removal_doubts import may_still_be_defined
 from crg_ci.graph.resolve.injection import suppliers
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import (
@@ -15,7 +14,6 @@ from crg_ci.graph.resolve.values import (
     Module,
     Values,
     is_defined,
-    is_missing,
     merge,
 )
 from crg_ci.report import Confidence
@@ -30,6 +28,7 @@ class Match(NamedTuple):
     target: Target
     confidence: Confidence
     dangling: bool = False
+    """Only suspected: `findings/proof/` decides."""
     likely: bool = False
     """For a guess, whether guesses of its kind are mostly true."""
 
@@ -44,7 +43,6 @@ class Matcher:
         self._live: dict[tuple[str, int], Target] = {}
         self._removed: dict[tuple[str, str], Target] = {}
         self._removed_names = {target.definition.name for target in targets if target.removed}
-        self._doubted: dict[Target, bool] = {}
         self._constructors: dict[object, list[Target]] = defaultdict(list)
         for target in targets:
             definition = target.definition
@@ -147,7 +145,4 @@ class Matcher:
             return
         for value in values:
             if isinstance(value, Missing) and (target := self._removed.get(value[:2])):
-                if target not in self._doubted:
-                    self._doubted[target] = may_still_be_defined(self._resolver, target, value)
-                dangling = is_missing(values) and not self._doubted[target]
-                yield Match(target, "resolved" if dangling else "possible", dangling)
+                yield Match(target, "possible", dangling=True)

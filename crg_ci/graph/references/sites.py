@@ -8,7 +8,8 @@ from crg_ci.syntax.model import Call, Link, Name, Reference
 from crg_ci.syntax.references import code_at
 
 
-def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
+def site_of(path: str, source: SourceFile, use: Reference | Link) -> Site:
+    reference = _reference_to(source, use) if isinstance(use, Link) else use
     at = reference.name.at
     around = enclosing_definitions(source, at)
     code, bare_code = code_at(source, at, reference.end)
@@ -21,8 +22,9 @@ def site_of(path: str, source: SourceFile, reference: Reference) -> Site:
         within=next((definition for definition in around if not definition.local), None),
         code=code,
         bare_code=bare_code,
+        use=use,
     )
 
 
-def reference_to(source: SourceFile, link: Link) -> Reference:
+def _reference_to(source: SourceFile, link: Link) -> Reference:
     return Reference(Name(link.name, link.at), source.row_at(link.at), None, link.at)

@@ -4,7 +4,10 @@ import crg_ci
 from tests.graph.scenario import analyze, cases, check_breakage
 
 
-@pytest.mark.parametrize("scenario", cases("breakage", "breakage_exports"))
+@pytest.mark.parametrize(
+    "scenario",
+    cases("breakage", "breakage_exports", "breakage_calls", "breakage_members", "breakage_unproven"),
+)
 def test_breakage(repo, scenario):
     check_breakage(repo, scenario)
 

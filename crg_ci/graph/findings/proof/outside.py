@@ -1,0 +1,181 @@
+"""Step 3 beyond what can be read: libraries, and files in other languages or built ones."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from crg_ci.graph.files.candidates import module_word
+from crg_ci.graph.files.workspace import Workspace
+from crg_ci.repo.model import Change, FileChange
+from crg_ci.syntax import SourceFile, language_of
+from crg_ci.syntax.guarantees import guarantees_of
+from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.model import STAR, Imported, Link
+from crg_ci.syntax.namespaces import Packages
+from crg_ci.syntax.project import folder_of, folders_above, join, stem_of
+from crg_ci.text import decode
+from crg_ci.words import all_words, search_word
+
+_PROSE = re.compile(r"(?:\.(?:md|mdx|rst|txt|adoc|rdoc|po)|(?:^|/)[A-Z][A-Z_-]+)$")
+_VERSION_WORD = re.compile(rb".{,2}|.*\d.*|snapshot|alpha|beta|final|release")
+
+
+class Outside:
+    def __init__(self, change: Change, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._files = [file for file in change.files if file.new and not _PROSE.search(file.path)]
+        self._all_files = change.files
+        self._replacements: dict[str, list[str]] = {}
+
+    def unread_gaps(self, name: str, home: str) -> Iterator[str]:
+        """Changed files that share names with `home`, can't be read as code, and may define one."""
+        workspace, word = self._workspace, search_word(name).lower()
+        namespace = workspace.language(home).modules.namespace
+        for path, gained in self._gained_in_unread.items():
+            is_near = namespace.may_join(path, home) or not namespace.is_shared
+            if is_near and (word in gained or stem_of(path) == name):
+                yield f"{path} may define it"
+        for path in workspace.skipped:
+            if family_suffixes(path) == family_suffixes(home) and namespace.may_join(path, home):
+                yield f"{path} was not read"
+
+    def replacement_gaps(self, gone: str) -> list[str]:
+        """How a file that is gone may still be there when the code is built."""
+        if gone not in self._replacements:
+            self._replacements[gone] = list(self._replacement_gaps(gone))
+        return self._replacements[gone]
+
+    def dependency_gaps(self, user: str) -> Iterator[str]:
+        """The change names a new dependency, which may define anything."""
+        language = self._workspace.language(user)
+        paths = f"{language.modules.manifests}|{guarantees_of(language).build_files}"
+        own = set(all_words(" ".join(file.path for file in self._all_files).lower().encode(errors="replace")))
+        for file in self._all_files:
+            if file.new and re.search(paths, file.path):
+                words = set(all_words(file.new.data.lower())) - own
+                words -= set(all_words(file.old.data.lower())) if file.old else set()
+                if not all(map(_VERSION_WORD.fullmatch, words)):
+                    yield f"{file.path} may add a library that has it"
+
+    def is_named_by_a_setting(self, word: bytes) -> bool:
+        return any(word.lower() in gained for gained in self._gained_in_unread.values())
+
+    def libraries(self, path: str, source: SourceFile | None, only_whole: bool = True) -> set[str]:
+        """What a file imports from outside the repository, less the headers that the prelude covers."""
+        if source is None:
+            return set()
+        modules = source.language.modules
+        is_whole = ("",) if not modules.namespace.imports_name_files else ()
+        found = {
+            _module(link)
+            for link in source.links
+            if not only_whole or link.name in (STAR, *is_whole)
+            if self._is_foreign(path, source, link)
+        }
+        opening = re.finditer(
+            guarantees_of(source.language).opens_a_library + ".*", decode(source.data), re.MULTILINE
+        )
+        return found | {match[0].strip() for match in opening}
+
+    def new_libraries(self, path: str, only_whole: bool = True) -> set[str]:
+        workspace = self._workspace
+        if path not in workspace.changed:
+            return set()
+        now, before = (
+            workspace.source_if_any(path),
+            workspace.source_before(workspace.moved_from.get(path, path)),
+        )
+        return self.libraries(path, now, only_whole) - self.libraries(path, before, only_whole)
+
+    def _is_foreign(self, path: str, source: SourceFile, link: Link) -> bool:
+        modules, module = source.language.modules, _module(link)
+        if not module or (link.name == "" and modules.is_standard(module)):
+            return False
+        if isinstance(modules.namespace, Packages) and link.name:
+            return not share_a_root(module, source.package)
+        return self._workspace.locate(module, path) is None
+
+    def _replacement_gaps(self, gone: str) -> Iterator[str]:
+        workspace, name = self._workspace, gone.rpartition("/")[2]
+        new_paths = [file.path for file in self._files if not file.old or file.old_path] + workspace.skipped
+        stem, is_moved = stem_of(gone), gone in workspace.moved_from.values()
+        for path in (*new_paths, *workspace.project.files_in(folder_of(gone))):
+            is_unread = not family_suffixes(path) or path in workspace.skipped
+            is_variant = (
+                path in new_paths and folder_of(path) == folder_of(gone) and _suffix(path) == _suffix(gone)
+            )
+            is_source = path in new_paths or path.startswith(f"{gone}.")
+            if (
+                stem
+                and stem_of(path) == stem
+                and ((is_unread and is_source) or is_variant)
+                and not _is_asset(path)
+            ):
+                yield f"{path} may take its place"
+        language = workspace.language_if_any(gone)
+        word = search_word(module_word(gone, language.modules.index_stems if language else ())).lower()
+        if language and language.modules.namespace.goes_by_folder():
+            word = search_word(folder_of(gone).rpartition("/")[2]).lower()
+        yield from (
+            f"{path} may supply it" for path, gained in self._gained_in_unread.items() if word in gained
+        )
+        for file in () if is_moved else self._files:
+            if _gains(file, name.encode(errors="replace")) and not self._imports_it(file, name):
+                yield f"{file.path} may build it"
+        if self._is_ignored(gone):
+            yield "git ignores it, so it may be built"
+
+    def _imports_it(self, file: FileChange, name: str) -> bool:
+        source = self._workspace.source_if_any(file.path)
+        return bool(source and any(_module(link).endswith(name) for link in source.links))
+
+    def _is_ignored(self, path: str) -> bool:
+        import pathspec
+
+        project = self._workspace.project
+        for folder in folders_above(path):
+            if project.has(rules := join(folder, ".gitignore")):
+                with suppress(ValueError, re.error):
+                    spec = pathspec.GitIgnoreSpec.from_lines(project.text(rules).splitlines())
+                    if spec.match_file(path[len(folder) :].lstrip("/")):
+                        return True
+        return False
+
+    @cached_property
+    def _gained_in_unread(self) -> dict[str, Counter[bytes]]:
+        """The words, in lower case, that each changed file without a grammar holds more often than it did."""
+        return {
+            file.path: _words(file.new and file.new.data) - _words(file.old and file.old.data)
+            for file in self._files
+            if language_of(file) is None
+        }
+
+
+def share_a_root(package: str, other: str) -> bool:
+    """Whether two packages look like one project's: `com.acme.a` and `com.acme.b`, or `Acme.A` and `Acme`."""
+    parts, others = package.split("."), other.split(".")
+    length = 2 if parts[0].islower() and min(len(parts), len(others)) > 2 else 1
+    return parts[:length] == others[:length]
+
+
+def _module(link: Link) -> str:
+    origin: Imported | None = link.origin
+    return origin.module if origin else ""
+
+
+def _words(data: bytes | None) -> Counter[bytes]:
+    return Counter(all_words((data or b"").lower()))
+
+
+def _gains(file: FileChange, text: bytes) -> bool:
+    return (file.new.data.count(text) if file.new else 0) > (file.old.data.count(text) if file.old else 0)
+
+
+def _suffix(path: str) -> str:
+    return path.rpartition(".")[2]
+
+
+def _is_asset(path: str) -> bool:
+    return bool(_PROSE.search(path)) or path.endswith((".png", ".jpg", ".gif", ".snap"))

@@ -1,0 +1,162 @@
+"""Step 3 for a name outside any type: its module or package, the language's own names, and libraries."""
+
+import re
+from collections.abc import Iterator
+
+from crg_ci.graph.findings.proof.case import Case
+from crg_ci.graph.findings.proof.outside import share_a_root
+from crg_ci.graph.findings.proof.texts import FILES_FOR_A_PROOF
+from crg_ci.graph.findings.proof.uses import asks_for
+from crg_ci.graph.model import Site, Target
+from crg_ci.graph.resolve.values import Missing
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import FILE_SCOPE, FUNCTION_KINDS, MEMBER_HOLDERS, Member, Reference
+from crg_ci.syntax.namespaces import WholeRepository
+from crg_ci.syntax.outline import is_conditional
+from crg_ci.syntax.project import folders_above, join
+from crg_ci.text import decode
+from crg_ci.words import search_word, words_in
+
+
+def top_level_gaps(case: Case, target: Target, site: Site, places: list[Missing]) -> Iterator[str]:
+    workspace, name, use = case.workspace, target.definition.name, site.use
+    source, home = workspace.source(site.path), case.before.path(target.path)
+    namespace, namespaces = source.language.modules.namespace, {place.namespace for place in places}
+    is_bare = isinstance(use, Reference) and not isinstance(use.name, Member) and not source.links_named(name)
+    if home in workspace.gone:
+        yield from case.outside.replacement_gaps(home)
+    for path in sorted(workspace.changed | namespaces):
+        is_kin = workspace.project.has(path) and workspace.suffixes(path) == workspace.suffixes(home)
+        if is_kin and workspace.namespace(path) in namespaces:
+            yield from _module_gaps(case, path)
+    if namespace.is_shared:
+        yield from case.outside.unread_gaps(name, home)
+        for found in case.texts.namesakes(name, home).declared:
+            is_top = found.binding.scope == FILE_SCOPE and not found.binding.owner
+            if is_top and workspace.namespace(found.path) in namespaces and found.path != site.path:
+                yield f"{found.path} may supply it"
+    if is_bare:
+        yield from _ambient_gaps(case, target, site, source)
+    if not namespace.imports_name_files and not target.definition.member:
+        yield from _library_gaps(case, target, site)
+
+
+def _module_gaps(case: Case, path: str) -> Iterator[str]:
+    """Of a file that the name would be in."""
+    source, guarantees = case.workspace.source_if_any(path), case.guarantees(path)
+    if source is None or source.refusal:
+        yield f"{path} was not read"
+        return
+    if source.has_errors and not source.language.modules.namespace.is_shared:
+        yield f"{path} did not parse cleanly"
+    if re.search(guarantees.dynamic_module, decode(source.data), re.MULTILINE):
+        yield f"{path} makes names as it runs"
+    expansion = re.compile(guarantees.expansion.encode(), re.MULTILINE)
+    for rows in case.before.added_rows(path).runs:
+        for match in expansion.finditer(
+            source.data, source.line_starts[rows.start], source.line_starts[rows.stop]
+        ):
+            if not any(
+                scope.kind in FUNCTION_KINDS - {"macro"} for scope in source.scopes_at(match.end() - 1)
+            ):
+                yield f"{path} may generate it"
+
+
+def _ambient_gaps(case: Case, target: Target, site: Site, source: SourceFile) -> Iterator[str]:
+    """What a bare name may mean with no import of its own."""
+    workspace, name, guarantees = case.workspace, target.definition.name, case.guarantees(site.path)
+    if name in guarantees.prelude or source.language.scoping.is_implicit(name):
+        yield f"the language has its own {name}"
+    for folder in folders_above(site.path):
+        for path in filter(workspace.project.has, (join(folder, file) for file in guarantees.ambient_files)):
+            yield f"{path} may import it for every file"
+    if source.language.scoping.loose_functions and not source.language.modules.namespace.is_shared:
+        # A plain script's names are seen by every other script on a page.
+        yield from case.outside.unread_gaps(name, site.path) if not source.links else ()
+        for found in case.texts.namesakes(name, site.path).declared:
+            if (
+                found.path != site.path
+                and found.binding.scope == FILE_SCOPE
+                and not workspace.source(found.path).links
+            ):
+                yield f"{found.path} may supply it"
+    is_a_members_call = target.definition.member and site.call
+    if not source.language.modules.namespace.imports_name_files and not is_a_members_call:
+        yield from _whole_import_gaps(case, target, site)
+
+
+def _whole_import_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
+    workspace, home = case.workspace, case.before.path(target.path)
+    source = workspace.source(site.path)
+    if isinstance(source.language.modules.namespace, WholeRepository):
+        for path in sorted(workspace.changed):
+            if workspace.suffixes(path) == workspace.suffixes(home):
+                yield from (f"{each} may have it" for each in sorted(case.outside.new_libraries(path)))
+        included = _included(case, case.before.path(site.path))
+        if home in included or _is_declared_in(case, target, included):
+            opened = case.guarantees(site.path).opens_a_library
+            if re.search(opened, decode(source.data), re.MULTILINE):
+                yield "a library that it uses may have it"
+            return
+        if case.guarantees(site.path).needs_include or (is_test_path(home) and not is_test_path(site.path)):
+            yield f"it didn't include {home}"
+        files = [(path, case.before.workspace.source_if_any(path)) for path in included]
+    else:
+        files = [(site.path, source)]
+    own = _old_source(case, target).package
+    for path, each in files:
+        libraries = sorted(case.outside.libraries(path, each))
+        yield from (f"{library} may have it" for library in libraries if library != own)
+
+
+def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
+    """Where imports name no files, what was removed may have stood in for a library's, or added to it."""
+    old, definition = _old_source(case, target), target.definition
+    package, users = old.package, case.workspace.source(site.path).package
+    yield from case.outside.dependency_gaps(site.path)
+    is_anothers = min(package.count("."), users.count(".")) > 1 and not share_a_root(package, users)
+    if is_anothers or (package and re.match(case.guarantees(target.path).standard_packages, package)):
+        yield f"{package} may be a library's too"
+    if asks_for(old, definition.name) or is_conditional(old, definition.at):
+        yield "it was defined only under a condition"
+    if definition.at in old.captures.declarations:
+        around = old.scope(old.binding_at(definition.at).scope)
+        if around.number != FILE_SCOPE and around.kind not in MEMBER_HOLDERS:
+            yield "it was defined in a block"
+    if definition.kind == "module" or (
+        definition.kind == "class" and case.guarantees(site.path).reopens_by_defining
+    ):
+        yield from _reopening_gaps(case, target, site, old)
+
+
+def _reopening_gaps(case: Case, target: Target, site: Site, old: SourceFile) -> Iterator[str]:
+    """Defining a type and adding to a library's look alike. It was ours if the member in use was in it."""
+    source, use = case.workspace.source(site.path), site.use
+    start = use.name.at + len(target.definition.name.encode()) if isinstance(use, Reference) else 0
+    member = re.compile(rb"(?:\.|::)(\w+)").match(source.data, start)
+    if not site.call and not (member and old.bindings(decode(member[1]))):
+        yield "it may have added to a library's type"
+
+
+def _old_source(case: Case, target: Target) -> SourceFile:
+    return case.before.workspace.source(case.before.path(target.path))
+
+
+def _included(case: Case, path: str) -> list[str]:
+    """A file and all that it included before the change, directly or not."""
+    found = [path]
+    for known in found:
+        if len(found) < FILES_FOR_A_PROOF:
+            found += [
+                each for each in case.before.resolver.declaring_files.linked(known) if each not in found
+            ]
+    return found
+
+
+def _is_declared_in(case: Case, target: Target, paths: list[str]) -> bool:
+    workspace, name = case.before.workspace, target.definition.name
+    return any(
+        words_in(source.data, [search_word(name)]) and name.encode() in source.facts.offsets_by_name
+        for source in filter(None, map(workspace.source_if_any, paths[1:]))
+    )

@@ -1,0 +1,105 @@
+"""Step 3 for members: a type, its bases and its subtypes have only the members that are written in them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from crg_ci.graph.findings.proof.texts import Texts
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import Found
+from crg_ci.syntax.guarantees import guarantees_of
+from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Call, Expr, Generic, Member, Name
+from crg_ci.syntax.outline import body, outline
+
+
+class Types:
+    def __init__(self, resolver: Resolver, texts: Texts) -> None:
+        self._resolver, self._workspace, self._members = resolver, resolver.workspace, resolver.members
+        self._texts = texts
+        self._own_gaps: dict[tuple[str, int], str | None] = {}
+
+    def gaps(self, type_: Found, name: str, dialect: str) -> Iterator[str]:
+        """How a type may have a member of this name that no lookup finds."""
+        for each in (type_, *self._members.lineage(type_)):
+            language = self._workspace.language(each.path)
+            guarantees = guarantees_of(language)
+            if guarantees.dialect != dialect:
+                yield f"{each.path} is in another language"
+            if language.scoping.is_implicit(name) or re.fullmatch(guarantees.universal_members, name):
+                yield f"any type may have {name}"
+            yield from self._base_gaps(each, name)
+            yield from self.own_gaps(each)
+
+    def own_gaps(self, type_: Found) -> Iterator[str]:
+        if type_.key not in self._own_gaps:
+            self._own_gaps[type_.key] = next(self._unwritten(type_), None)
+        yield from filter(None, [self._own_gaps[type_.key]])
+
+    def stand_ins(self, types: Iterable[Found], namesakes: Iterable[Found]) -> Iterator[Found]:
+        """The members that a value of one of these types may have: all but those of an unrelated type."""
+        members = self._members
+        identities = set(map(members.identity, types))
+        for member in namesakes:
+            source = self._workspace.source(member.path)
+            is_held = source.scope(member.binding.scope).kind in MEMBER_HOLDERS
+            if not (is_held or member.binding.owner):
+                continue
+            traits = source.language.types.open_types and not source.language.types.structural
+            owners = members.owners(member)
+            if not owners or any(
+                (
+                    traits
+                    and owner.binding.kind in ABSTRACT_KINDS
+                    and not source.language.types.names_its_interfaces
+                )
+                or identities & {members.identity(owner), *members.ancestors(owner)}
+                for owner in owners
+            ):
+                yield member
+
+    def _scopes(self, type_: Found) -> list[int]:
+        inner = type_.binding.inner
+        return (
+            []
+            if inner is None
+            else [inner, *self._workspace.source(type_.path).extensions(type_.binding.name)]
+        )
+
+    def _base_gaps(self, type_: Found, name: str) -> Iterator[str]:
+        source = self._workspace.source(type_.path)
+        known = dict.fromkeys(source.language.types.plain_bases, "") | dict(
+            guarantees_of(source.language).known_bases
+        )
+        for base in (base for scope in self._scopes(type_) for base in source.bases(scope)):
+            spelled = _spelled(base)
+            if spelled in known and not re.fullmatch(known[spelled], name):
+                continue
+            values = self._resolver.values(type_.path, base)
+            if isinstance(base, Call) and not source.language.scoping.overloads:
+                yield f"a base of {type_.binding.name} is computed"
+            if not all(isinstance(value, Found) and value.sure for value in values):
+                yield f"{type_.binding.name or 'it'} may inherit from {spelled or 'anything'}"
+
+    def _unwritten(self, type_: Found) -> Iterator[str]:
+        source, name = self._workspace.source(type_.path), type_.binding.name
+        guarantees, catch_all = guarantees_of(source.language), source.language.types.catch_all
+        if source.has_errors:
+            yield f"{type_.path} did not parse cleanly"
+        if type_.binding.inner is None:
+            yield f"the members of {name} are unknown"
+        for scope in map(source.scope, self._scopes(type_)):
+            if (
+                re.search(guarantees.generator, outline(source, scope), re.MULTILINE)
+                or re.search(guarantees.dynamic, body(source, scope), re.MULTILINE)
+                or (catch_all and source.bindings_in(scope.number, catch_all))
+            ):
+                yield f"{name or 'it'} may have generated members"
+        for path in self._texts.matching(name, type_.path, guarantees.reopens):
+            # An open type's parts in its own file were read with it.
+            if path != type_.path or not source.language.types.open_types:
+                yield f"{path} adds to {name}"
+
+
+def _spelled(base: Expr) -> str:
+    while isinstance(base, Call | Generic):
+        base = base.callee if isinstance(base, Call) else base.base
+    return base.name if isinstance(base, Name | Member) else ""

@@ -1,0 +1,40 @@
+from crg_ci.syntax.guarantees.model import Calls, Guarantees
+from crg_ci.syntax.rules import words
+
+CSHARP = Guarantees(
+    dialect="csharp",
+    # What a project's implicit `using`s bring, and projects wrote for themselves before it did.
+    prelude=words(
+        "ArgumentException ArgumentNullException Attribute CancellationToken DateOnly Directory Enum Enumerable "
+        "Environment File Half HashCode HttpClient IAsyncDisposable IAsyncEnumerable Index Lazy Lock Memory Path "
+        "PeriodicTimer PriorityQueue Queue Random Range ReadOnlySpan Span Stack TimeOnly TimeProvider Timer Tuple "
+        "UnreachableException Uri ValueTuple Version"
+    ),
+    standard_packages=r"(?:System|Microsoft)\b",
+    universal_members=r"MemberwiseClone|ReferenceEquals|HasFlag|CompareTo",
+    known_bases={
+        "IDisposable": "Dispose",
+        "IAsyncDisposable": "DisposeAsync",
+        "IEquatable": "",
+        "ICloneable": "Clone",
+    },
+    build_files=r"\.(?:csproj|props|targets)$|packages\.config$",
+    may_define=(r"\b(?:class|interface|enum|record|struct|namespace|using)\s+(?:[\w.]+\.)?NAME(?![.;])",),
+    reopens=(
+        r"\bpartial\s+(?:class|struct|record|interface)\s+NAME(?:<[^>]*>)?\s*:",
+        r"\]\s*(?:\w+ )*partial\s+\w+\s+NAME",
+    ),
+    # A source generator can only add to a partial type, and an attribute asks for it.
+    dynamic=r"(?s)\A(?=.*\bpartial\b).*(?:^|[{};])\s*\[[A-Za-z]",
+    expansion=r"^\s*global using |^\s*extension\s*[(<]",
+    conditions=dict.fromkeys(("preproc_if", "preproc_elif", "preproc_else"), ""),
+    calls=Calls(
+        optional=r"=(?!>)|\bOptional\b",
+        rest=r"\bparams\b",
+        receiver=r"(?:\A|[\]\s])this\s",
+        parameter_keyword=r"(\w+)\s*(?:=[^\]]*)?\Z",
+        argument_keyword=r"\A@?(\w+)\s*:(?!:)",
+        overloads=True,
+        given_constructors=frozenset({0}),
+    ),
+)

@@ -1,0 +1,39 @@
+from crg_ci.syntax.guarantees.model import Calls, Guarantees, Signature
+from crg_ci.syntax.rules import words
+
+
+def _refine(signature: Signature, written: list[str], kind: str, header: str) -> Signature:
+    """Arguments beyond the parameters are dropped without an error."""
+    return signature._replace(more_positions=True)
+
+
+PHP = Guarantees(
+    dialect="php",
+    prelude=words(
+        "ArrayObject Attribute DateTimeImmutable Error Generator InvalidArgumentException Iterator JsonException "
+        "JsonSerializable LogicException Stringable TypeError ValueError WeakMap array_column array_first "
+        "array_last boolval count fdiv getallheaders hash_equals intdiv json_decode json_encode mb_str_pad "
+        "mb_str_split mb_strlen mb_substr password_hash password_verify random_int"
+    ),
+    universal_members=r"cases|from|tryFrom|\$name|\$value",
+    build_files=r"(?:^|/)composer\.json$",
+    search_path=(b"include_path",),
+    ignores_case=True,
+    may_define=(
+        r"->NAME\s*=[^=>]",
+        r"\b(?:define|class_alias)\(.*NAME",
+        r"\b(?:function|class|interface|trait|enum)\s+&?NAME",
+        r"\bas (?:\w+ )?NAME\s*;",
+    ),
+    dynamic=r"function\s+__(?:get|callStatic)\b|\$this->\{?\$\w+\}?\s*=[^=]",
+    binds_late=True,
+    guards=(
+        r"\b(?:\w+_exists|defined|is_callable|isset|empty)\([^()]*NAME",
+        r"(?:\binstanceof\s+|\bcatch\s*\([^)]*)NAME",
+        r"NAME\s*\?\?",
+    ),
+    excuse=r"expectException",
+    calls=Calls(
+        parameter_keyword=r"\$(\w+)", argument_keyword=r"\A(\w+)\s*:(?!:)", spread=r"\A\.\.\.", refine=_refine
+    ),
+)

@@ -1,0 +1,65 @@
+import re
+
+from crg_ci.syntax.guarantees.model import Calls, Guarantees, Signature, any_but
+
+_DECORATOR = r"^[ \t]*" + any_but(
+    "abstractmethod asynccontextmanager cache classmethod contextmanager dataclass deprecated final "
+    "lru_cache overload override staticmethod total_ordering unique"
+)
+_ENUM = r"name|value|_\w+_"
+_EXCEPTION = r"args|with_traceback|add_note"
+
+
+def _refine(signature: Signature, written: list[str], kind: str, header: str) -> Signature:
+    parameters = signature.parameters
+    if "/" in written:
+        count = written.index("/")
+        parameters = (*(each._replace(keyword=None) for each in parameters[:count]), *parameters[count:])
+    is_bound = kind in ("method", "constructor") and "@staticmethod" not in header
+    if is_bound and parameters and parameters[0].by_position:
+        signature = signature._replace(has_receiver=not re.search(r"@classmethod", header))
+        parameters = parameters[1:]
+    return signature._replace(
+        parameters=parameters, more_positions=signature.more_positions and "*" not in written
+    )
+
+
+PYTHON = Guarantees(
+    dialect="python",
+    known_bases={
+        **dict.fromkeys(("Enum", "Flag"), _ENUM),
+        **dict.fromkeys(("IntEnum", "IntFlag", "StrEnum", "int", "str"), rf"{_ENUM}|[a-z_]+"),
+        **dict.fromkeys(("Exception", "ValueError", "RuntimeError", "TypeError"), _EXCEPTION),
+        "NamedTuple": r"count|index|_\w+",
+    },
+    may_define=(
+        r"\.NAME\s*(?::[^=\n]+)?=[^=]",
+        r"\.NAME,[\w\s.,]*=[^=]",
+        r"\bglobal [\w, ]*NAME",
+        r"(?:setattr\(.*|\[)[\"']NAME[\"'](?:,|\] *=[^=])",
+    ),
+    generator=_DECORATOR + r"|\bProtocol\b",
+    dynamic=r"\bsetattr\(|__dict__(?:\.update|\[| *=)|\bvars\(self\)|\blocals\(\)\[|def __(?:getattribute|new)__",
+    dynamic_module=r"\b(?:globals|vars)\(\)(?:\[|\.update|\.setdefault)|^[^\s#].*\b(?:exec|locals|globals)\(|modules\[__name__\]",
+    wrapper=_DECORATOR,
+    search_path=(b"sys.path", b"sys.modules"),
+    binds_late=True,
+    guards=(
+        r"\b(?:has|get)attr\([^()]*[\"']NAME",
+        r"[\"']NAME[\"'] (?:not )?in (?:dir|vars|globals|\S+__dict__)",
+    ),
+    conditions={
+        "try_statement": r"\bexcept\b(?: *:|[^:]*\b(?:Attribute|Name|Type)Error)",
+        "with_statement": r"\A[^:]*(?:[Rr]aises|suppress)",
+        "if_statement": r"\A[^:]*(?:version|VERSION|PY[23])",
+    },
+    calls=Calls(
+        rest=r"\A\*(?!\*)",
+        rest_keywords=r"\A\*\*",
+        ignored=r"\A/\Z",
+        parameter_keyword=r"\A(\w+)",
+        argument_keyword=r"\A(\w+)\s*=(?!=)",
+        spread=r"\A\*",
+        refine=_refine,
+    ),
+)
