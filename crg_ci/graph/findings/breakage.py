@@ -39,7 +39,7 @@ class Breakage:
     def judged(
         self, file: FileGraph, lost: Mapping[Target, Sequence[Site]], stale: Sequence[Site]
     ) -> FileGraph:
-        """`lost` has the references to what the file no longer offers, and `stale` the imports of its old path."""
+        """`lost` has the references to what it no longer offers, and `stale` the imports of its old path."""
         breaks = [*self._imports(file, stale)]
         symbols = []
         for symbol in file.symbols:

@@ -4,9 +4,9 @@ from crg_ci.syntax.rules import words
 BASH = Guarantees(
     dialect="bash",
     prelude=words(
-        "basename chmod clear cut diff dirname env false head help hostname info kill ln logger mapfile md5sum "
-        "nproc open popd ps pushd read reset seq sha256sum source ssh stat tac tail tee touch tput tr true uname "
-        "wait wc xargs"
+        "basename chmod clear cut diff dirname env false head help hostname info kill ln logger mapfile "
+        "md5sum nproc open popd ps pushd read reset seq sha256sum source ssh stat tac tail tee touch tput "
+        "tr true uname wait wc xargs"
     ),
     needs_include=True,
     # Any variable may come from the environment.

@@ -15,21 +15,27 @@ _CALLS = Calls(ignored=r"\Avoid\Z", unreadable=r"\A[A-Z_\d]+(?:\(.*)?\Z", spread
 C = Guarantees(
     dialect="c",
     prelude=words(
-        "EOF NULL PATH_MAX MAX MIN abort accept access alloca atoi basename bcopy bind bsearch bzero calloc ceil "
-        "clock_gettime close connect dirname dprintf errno exit explicit_bzero fclose fflush fgets floor fmax fmin "
-        "fopen fork fprintf fread free fseek fstat fsync ftruncate fwrite getcwd getdelim getenv getopt "
-        "getopt_long getpid gettimeofday gmtime_r inet_ntop inet_pton int16_t int32_t int64_t int8_t intptr_t "
-        "isalnum isalpha isdigit isinf isspace listen localtime_r log log2 lseek malloc memchr memcmp memcpy "
-        "memmove mempcpy memset mkdir mkdtemp mkstemp mmap nanosleep offsetof open pipe poll pow pread printf "
-        "putchar puts pwrite qsort qsort_r rand read realloc reallocarray realpath recv remove rename round "
-        "select send setenv sleep socket socklen_t sprintf sqrt sscanf stat static_assert stpcpy strcasestr strcat "
-        "strchr strchrnul strcmp strcpy strerror strlen strncasecmp strncmp strncpy strrchr strstr strtod strtok_r "
-        "strtol strtoll strtoul strtoull time tolower toupper uint16_t uint32_t uint64_t uint8_t uintptr_t unlink "
-        "unsetenv usleep va_copy write"
+        "EOF NULL PATH_MAX MAX MIN abort accept access alloca atoi basename bcopy bind bsearch bzero calloc "
+        "ceil clock_gettime close connect dirname dprintf errno exit explicit_bzero fclose fflush fgets "
+        "floor fmax fmin fopen fork fprintf fread free fseek fstat fsync ftruncate fwrite getcwd getdelim "
+        "getenv getopt getopt_long getpid gettimeofday gmtime_r inet_ntop inet_pton int16_t int32_t int64_t "
+        "int8_t intptr_t isalnum isalpha isdigit isinf isspace listen localtime_r log log2 lseek malloc "
+        "memchr memcmp memcpy memmove mempcpy memset mkdir mkdtemp mkstemp mmap nanosleep offsetof open "
+        "pipe poll pow pread printf putchar puts pwrite qsort qsort_r rand read realloc reallocarray "
+        "realpath recv remove rename round select send setenv sleep socket socklen_t sprintf sqrt sscanf "
+        "stat static_assert stpcpy strcasestr strcat strchr strchrnul strcmp strcpy strerror strlen "
+        "strncasecmp strncmp strncpy strrchr strstr strtod strtok_r strtol strtoll strtoul strtoull time "
+        "tolower toupper uint16_t uint32_t uint64_t uint8_t uintptr_t unlink unsetenv usleep va_copy write"
     ),
-    build_files=r"(?:^|/)(?:CMakeLists\.txt|[^/]*[Mm]akefile[^/]*|meson\.build|configure[^/]*|BUILD[^/]*|[^/]*\.(?:cmake|mk|gypi?))$",
+    build_files=(
+        r"(?:^|/)(?:CMakeLists\.txt|[^/]*[Mm]akefile[^/]*|meson\.build|"
+        r"configure[^/]*|BUILD[^/]*|[^/]*\.(?:cmake|mk|gypi?))$"
+    ),
     may_define=(
-        r"(?:#\s*define\s+|\bextern\b[^;(]*|\btypedef\b[^;]*|\busing\b[^;(]*|\b(?:class|struct|enum|union|namespace) (?:\w+ )*)NAME(?! *[*&\w])",
+        (
+            r"(?:#\s*define\s+|\bextern\b[^;(]*|\btypedef\b[^;]*|\busing\b[^;(]*|"
+            r"\b(?:class|struct|enum|union|namespace) (?:\w+ )*)NAME(?! *[*&\w])"
+        ),
         r"^[A-Z][A-Z\d_]+\([^;{}]*NAME",
         r"\(\s*\*\s*NAME\s*\)",
     ),

@@ -5,10 +5,10 @@ CSHARP = Guarantees(
     dialect="csharp",
     # What a project's implicit `using`s bring, and projects wrote for themselves before it did.
     prelude=words(
-        "ArgumentException ArgumentNullException Attribute CancellationToken DateOnly Directory Enum Enumerable "
-        "Environment File Half HashCode HttpClient IAsyncDisposable IAsyncEnumerable Index Lazy Lock Memory Path "
-        "PeriodicTimer PriorityQueue Queue Random Range ReadOnlySpan Span Stack TimeOnly TimeProvider Timer Tuple "
-        "UnreachableException Uri ValueTuple Version"
+        "ArgumentException ArgumentNullException Attribute CancellationToken DateOnly Directory Enum "
+        "Enumerable Environment File Half HashCode HttpClient IAsyncDisposable IAsyncEnumerable Index Lazy "
+        "Lock Memory Path PeriodicTimer PriorityQueue Queue Random Range ReadOnlySpan Span Stack TimeOnly "
+        "TimeProvider Timer Tuple UnreachableException Uri ValueTuple Version"
     ),
     standard_packages=r"(?:System|Microsoft)\b",
     universal_members=r"MemberwiseClone|ReferenceEquals|HasFlag|CompareTo",

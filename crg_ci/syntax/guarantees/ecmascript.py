@@ -7,14 +7,14 @@ _DECORATOR = r"(?:^|[\s{;])@[A-Za-z_]"
 JAVASCRIPT = Guarantees(
     dialect="ecmascript",
     prelude=words(
-        "AggregateError AsyncIterable Audio BigInt BroadcastChannel Cache Comment Crypto CustomEvent Document "
-        "Element Exclude Extract FileReader Generator History Image InstanceType Iterator Location "
-        "MessageChannel MessageEvent Node Notification Object Option Parameters Performance Proxy Range Reflect "
-        "RequestInit ResponseInit ReturnType Selection Storage SyntaxError Text WeakRef Window Worker after "
-        "alert before blur cancelAnimationFrame close confirm context decodeURIComponent encodeURIComponent "
-        "event exports find focus getComputedStyle getSelection global globalThis history jest length "
-        "localStorage matchMedia module name open origin parent postMessage print prompt reportError screen "
-        "scroll scrollTo self sessionStorage status stop top vi window"
+        "AggregateError AsyncIterable Audio BigInt BroadcastChannel Cache Comment Crypto CustomEvent "
+        "Document Element Exclude Extract FileReader Generator History Image InstanceType Iterator Location "
+        "MessageChannel MessageEvent Node Notification Object Option Parameters Performance Proxy Range "
+        "Reflect RequestInit ResponseInit ReturnType Selection Storage SyntaxError Text WeakRef Window "
+        "Worker after alert before blur cancelAnimationFrame close confirm context decodeURIComponent "
+        "encodeURIComponent event exports find focus getComputedStyle getSelection global globalThis "
+        "history jest length localStorage matchMedia module name open origin parent postMessage print "
+        "prompt reportError screen scroll scrollTo self sessionStorage status stop top vi window"
     ),
     universal_members=r"hasOwnProperty|isPrototypeOf|toLocaleString|name|length|call|apply|bind",
     known_bases={"Error": r"message|stack|cause|captureStackTrace"},
@@ -27,8 +27,14 @@ JAVASCRIPT = Guarantees(
         r"NAME\.prototype(?:\[| *=[^=])",
     ),
     generator=_DECORATOR,
-    dynamic=r"Object\.(?:assign|definePropert\w+|setPrototypeOf)\(\s*this|\bthis\[[^\]]*\]\s*=[^=]|new Proxy\(|^\s*\[\w+: string\]",
-    dynamic_module=r"\bexports\[|\((?:module\.)?exports,(?! *[\"']__esModule)|=\s*(?:module\.)?exports\s*[;=\n]",
+    dynamic=(
+        r"Object\.(?:assign|definePropert\w+|setPrototypeOf)\(\s*this|"
+        r"\bthis\[[^\]]*\]\s*=[^=]|new Proxy\(|^\s*\[\w+: string\]"
+    ),
+    dynamic_module=(
+        r"\bexports\[|\((?:module\.)?exports,(?! *[\"']__esModule)|"
+        r"=\s*(?:module\.)?exports\s*[;=\n]"
+    ),
     wrapper=_DECORATOR,
     binds_late=True,
     guards=(

@@ -9,14 +9,17 @@ _ANNOTATION = any_but(
     "interface tailrec transient volatile"
 )
 _OBJECT = r"getClass|notify|notifyAll|wait|name|ordinal|compareTo"
-_THROWABLE = r"get(?:Message|LocalizedMessage|Cause|StackTrace|Suppressed)|\w+StackTrace|initCause|addSuppressed|message|cause"
+_THROWABLE = (
+    r"get(?:Message|LocalizedMessage|Cause|StackTrace|Suppressed)|"
+    r"\w+StackTrace|initCause|addSuppressed|message|cause"
+)
 
 JAVA = Guarantees(
     dialect="java",
     prelude=words(
         "Appendable AssertionError AutoCloseable ClassLoader Cloneable Comparable Deprecated Enum Error "
-        "IllegalArgumentException IllegalStateException Module Object Override Package Process Readable Record "
-        "Runnable Runtime ThreadLocal UnsupportedOperationException Void"
+        "IllegalArgumentException IllegalStateException Module Object Override Package Process Readable "
+        "Record Runnable Runtime ThreadLocal UnsupportedOperationException Void"
     ),
     standard_packages=r"(?:javax?|jakarta|kotlinx?|scala|androidx?|sun|jdk)\b",
     universal_members=_OBJECT,
@@ -37,13 +40,14 @@ KOTLIN = JAVA._replace(
     dialect="kotlin",
     prelude=JAVA.prelude
     | words(
-        "Any ArrayDeque Comparator Lazy Nothing Pair Regex Result TODO Triple arrayListOf arrayOf arrayOfNulls "
-        "assert buildList buildMap buildSet buildString byteArrayOf check checkNotNull compareBy "
-        "compareByDescending compareValues compareValuesBy emptyArray emptyList emptyMap emptySequence emptySet "
-        "enumValueOf enumValues error generateSequence hashMapOf hashSetOf intArrayOf iterator lazy linkedMapOf "
-        "linkedSetOf listOf listOfNotNull mapOf maxOf minOf mutableListOf mutableMapOf mutableSetOf print println "
-        "readLine readln repeat require requireNotNull run runCatching sequence sequenceOf setOf setOfNotNull "
-        "sortedMapOf sortedSetOf synchronized with"
+        "Any ArrayDeque Comparator Lazy Nothing Pair Regex Result TODO Triple arrayListOf arrayOf "
+        "arrayOfNulls assert buildList buildMap buildSet buildString byteArrayOf check checkNotNull "
+        "compareBy compareByDescending compareValues compareValuesBy emptyArray emptyList emptyMap "
+        "emptySequence emptySet enumValueOf enumValues error generateSequence hashMapOf hashSetOf "
+        "intArrayOf iterator lazy linkedMapOf linkedSetOf listOf listOfNotNull mapOf maxOf minOf "
+        "mutableListOf mutableMapOf mutableSetOf print println readLine readln repeat require "
+        "requireNotNull run runCatching sequence sequenceOf setOf setOfNotNull sortedMapOf sortedSetOf "
+        "synchronized with"
     ),
     universal_members=_OBJECT
     + r"|also|apply|let|run|runCatching|takeIf|takeUnless|to|use|entries|javaClass|coerce\w+|rangeTo",
@@ -70,9 +74,9 @@ SCALA = JAVA._replace(
     dialect="scala",
     prelude=JAVA.prelude
     | words(
-        "Any AnyRef BigDecimal BigInt Function LazyList Left Nil None Nothing Numeric Ordered Ordering Product "
-        "Range Right Some Stream assert assume classOf identity implicitly locally print printf println require "
-        "summon"
+        "Any AnyRef BigDecimal BigInt Function LazyList Left Nil None Nothing Numeric Ordered Ordering "
+        "Product Range Right Some Stream assert assume classOf identity implicitly locally print printf "
+        "println require summon"
     ),
     universal_members=_OBJECT
     + r"|eq|ne|synchronized|[ai]sInstanceOf|product\w+|canEqual|ensuring|formatted|tupled",

@@ -10,10 +10,10 @@ def _refine(signature: Signature, written: list[str], kind: str, header: str) ->
 PHP = Guarantees(
     dialect="php",
     prelude=words(
-        "ArrayObject Attribute DateTimeImmutable Error Generator InvalidArgumentException Iterator JsonException "
-        "JsonSerializable LogicException Stringable TypeError ValueError WeakMap array_column array_first "
-        "array_last boolval count fdiv getallheaders hash_equals intdiv json_decode json_encode mb_str_pad "
-        "mb_str_split mb_strlen mb_substr password_hash password_verify random_int"
+        "ArrayObject Attribute DateTimeImmutable Error Generator InvalidArgumentException Iterator "
+        "JsonException JsonSerializable LogicException Stringable TypeError ValueError WeakMap array_column "
+        "array_first array_last boolval count fdiv getallheaders hash_equals intdiv json_decode json_encode "
+        "mb_str_pad mb_str_split mb_strlen mb_substr password_hash password_verify random_int"
     ),
     universal_members=r"cases|from|tryFrom|\$name|\$value",
     build_files=r"(?:^|/)composer\.json$",

@@ -39,8 +39,14 @@ PYTHON = Guarantees(
         r"(?:setattr\(.*|\[)[\"']NAME[\"'](?:,|\] *=[^=])",
     ),
     generator=_DECORATOR + r"|\bProtocol\b",
-    dynamic=r"\bsetattr\(|__dict__(?:\.update|\[| *=)|\bvars\(self\)|\blocals\(\)\[|def __(?:getattribute|new)__",
-    dynamic_module=r"\b(?:globals|vars)\(\)(?:\[|\.update|\.setdefault)|^[^\s#].*\b(?:exec|locals|globals)\(|modules\[__name__\]",
+    dynamic=(
+        r"\bsetattr\(|__dict__(?:\.update|\[| *=)|\bvars\(self\)|"
+        r"\blocals\(\)\[|def __(?:getattribute|new)__"
+    ),
+    dynamic_module=(
+        r"\b(?:globals|vars)\(\)(?:\[|\.update|\.setdefault)|"
+        r"^[^\s#].*\b(?:exec|locals|globals)\(|modules\[__name__\]"
+    ),
     wrapper=_DECORATOR,
     search_path=(b"sys.path", b"sys.modules"),
     binds_late=True,

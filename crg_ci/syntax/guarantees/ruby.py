@@ -5,8 +5,9 @@ from crg_ci.syntax.rules import words
 
 _KERNEL = (
     "abort at_exit binding caller catch class clone display exec exit extend fail fork format freeze gets "
-    "instance_of? is_a? itself kind_of? lambda load loop method methods nil? object_id open p pp print printf "
-    "proc public_send puts raise rand require select send sleep spawn sprintf system tap test then throw trap warn"
+    "instance_of? is_a? itself kind_of? lambda load loop method methods nil? object_id open p pp print "
+    "printf proc public_send puts raise rand require select send sleep spawn sprintf system tap test then "
+    "throw trap warn"
 )
 _WRITES_ITS_NAMES = (
     r"class|module|def|end|private|protected|public|include|extend|prepend|attr_\w+|alias|alias_method|"
@@ -33,17 +34,20 @@ RUBY = Guarantees(
     dialect="ruby",
     prelude=words(_KERNEL)
     | words(
-        "ArgumentError Base64 BasicObject Benchmark BigDecimal CGI CSV Class Data Date DateTime Digest ERB Encoding "
-        "Enumerator Errno Exception FalseClass Fiber FileUtils Float Forwardable IPAddr Kernel Logger Marshal "
-        "Math Method Module Monitor Mutex Net NilClass Numeric Object OpenSSL OpenStruct OptionParser Pathname "
-        "Proc Process Queue Random Range Rational RuntimeError SecureRandom Signal Singleton Socket StringIO Symbol "
-        "Tempfile Thread Timeout TrueClass URI YAML Zlib"
+        "ArgumentError Base64 BasicObject Benchmark BigDecimal CGI CSV Class Data Date DateTime Digest ERB "
+        "Encoding Enumerator Errno Exception FalseClass Fiber FileUtils Float Forwardable IPAddr Kernel "
+        "Logger Marshal Math Method Module Monitor Mutex Net NilClass Numeric Object OpenSSL OpenStruct "
+        "OptionParser Pathname Proc Process Queue Random Range Rational RuntimeError SecureRandom Signal "
+        "Singleton Socket StringIO Symbol Tempfile Thread Timeout TrueClass URI YAML Zlib"
     ),
     universal_members="|".join(_KERNEL.replace("?", r"\?").split())
     + r"|blank\?|present\?|presence|try|as_json|instance_\w+",
     build_files=r"(?:^|/)Gemfile$|\.gemspec$",
     may_define=(
-        r"(?:(?<!:):|\battr_\w+ .*|\balias |\bdef (?:self\.)?|%[iw][\[(][^\])]*|\b(?:const_set|autoload|define_\w+)\b.*)NAME",
+        (
+            r"(?:(?<!:):|\battr_\w+ .*|\balias |\bdef (?:self\.)?|"
+            r"%[iw][\[(][^\])]*|\b(?:const_set|autoload|define_\w+)\b.*)NAME"
+        ),
     ),
     reopens=(
         r"\b(?:class|module)\s+(?:\w*::)*NAME(?!::)",
@@ -51,7 +55,10 @@ RUBY = Guarantees(
     ),
     # Any call in a class's body may define methods.
     generator=rf"^[ \t]*(?!(?:{_WRITES_ITS_NAMES})\b)[a-z_]\w*(?:[ \t]+[^\s=]|[(.]|[ \t]*$)",
-    dynamic=r"\b(?:define_(?:singleton_)?method|(?:class|module|instance)_(?:eval|exec)|const_set|const_missing|self\.new)\b",
+    dynamic=(
+        r"\b(?:define_(?:singleton_)?method|(?:class|module|"
+        r"instance)_(?:eval|exec)|const_set|const_missing|self\.new)\b"
+    ),
     search_path=(b"$LOAD_PATH", b"$:"),
     reopens_by_defining=True,
     binds_late=True,

@@ -10,17 +10,20 @@ _ATTRIBUTE = (
 RUST = Guarantees(
     dialect="rust",
     prelude=words(
-        "AsMut Debug DoubleEndedIterator Eq ExactSizeIterator Extend Fn FnMut FnOnce FromIterator Future Hash "
-        "IntoFuture IntoIterator Ord PartialEq PartialOrd Sized Sync ToOwned ToString TryFrom TryInto Unpin "
-        "align_of assert_ne cfg concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint size_of "
-        "size_of_val stringify todo try unimplemented unreachable"
+        "AsMut Debug DoubleEndedIterator Eq ExactSizeIterator Extend Fn FnMut FnOnce FromIterator Future "
+        "Hash IntoFuture IntoIterator Ord PartialEq PartialOrd Sized Sync ToOwned ToString TryFrom TryInto "
+        "Unpin align_of assert_ne cfg concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint "
+        "size_of size_of_val stringify todo try unimplemented unreachable"
     ),
-    universal_members=r"(?:try_)?into|to_string|to_owned|borrow(?:_mut)?|type_id|clone_(?:from|into)|ne|[lg][te]|max|min|clamp",
+    universal_members=(
+        r"(?:try_)?into|to_string|to_owned|borrow(?:_mut)?|"
+        r"type_id|clone_(?:from|into)|ne|[lg][te]|max|min|clamp"
+    ),
     known_bases={
         **dict.fromkeys(
             words(
-                "Clone Copy Debug Default Display Drop Eq From FromStr Hash Ord PartialEq PartialOrd RefUnwindSafe "
-                "Send Sized Sync TryFrom Unpin UnwindSafe"
+                "Clone Copy Debug Default Display Drop Eq From FromStr Hash Ord PartialEq PartialOrd "
+                "RefUnwindSafe Send Sized Sync TryFrom Unpin UnwindSafe"
             ),
             "",
         ),

@@ -9,9 +9,9 @@ _MACRO = any_but(
 SWIFT = Guarantees(
     dialect="swift",
     prelude=words(
-        "Character Clock Codable Collection Comparable Decodable Duration Encodable Equatable Float Hashable "
-        "Identifiable Never Optional Range Regex Sendable Sequence Task Void abs assert debugPrint dump fatalError "
-        "max min precondition print stride swap zip"
+        "Character Clock Codable Collection Comparable Decodable Duration Encodable Equatable Float "
+        "Hashable Identifiable Never Optional Range Regex Sendable Sequence Task Void abs assert debugPrint "
+        "dump fatalError max min precondition print stride swap zip"
     ),
     universal_members=r"rawValue|allCases|hashValue|self",
     known_bases={

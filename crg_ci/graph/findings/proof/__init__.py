@@ -5,10 +5,11 @@ A proof has three steps:
 1. It worked before. The same lookup, in the tree before the change, led to what is now removed or changed
    (`before.py`).
 2. It is an error now: no test for the name, no `try` and no `#if` stands around the use (`uses.py`).
-3. Nothing else answers. Every place that could supply the name was read and parsed whole, and none does. Those
-   places are types (`types.py`), the repository's files (`texts.py`) and the world outside it (`outside.py`).
+3. Nothing else answers. Every place that could supply the name was read and parsed whole, and none does.
+   Those places are types (`types.py`), modules (`top_level.py`), the repository's other files (`texts.py`)
+   and the world outside it (`outside.py`).
 
-`names.py`, `imports.py` and `calls.py` put the steps together for each kind of finding. A suspect that fails one
-of the first two is dropped. The third yields gaps, each a phrase for the reviewer, and a suspect with a gap
-becomes a line in the context. What differs by language is in `syntax/guarantees/`.
+`names.py`, `imports.py` and `calls.py` put the steps together for each kind of finding. A suspect that
+fails one of the first two is dropped. The third yields gaps, each a phrase for the reviewer, and a suspect
+with a gap becomes a line in the context. What differs by language is in `syntax/guarantees/`.
 """

@@ -61,7 +61,7 @@ def _search_path_gaps(case: Case, gone: str, site: Site, module: str) -> Iterato
 
 
 def stranded_gaps(case: Case, site: Site) -> Iterator[str]:
-    """For a moved file's own import: what it now names may be built, or be in a language that can't be read."""
+    """For a moved file's own import: what it named may have gone too, and be built from now on."""
     workspace, link = case.workspace, site.use
     assert isinstance(link, Link)
     assert link.origin
