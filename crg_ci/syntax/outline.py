@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.definitions import definition_at
+from crg_ci.syntax.flow import BRANCH
 from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Scope
 from crg_ci.syntax.rules import text
 from crg_ci.syntax.source import SourceFile
-from crg_ci.syntax.tree import BRANCH
 from crg_ci.text import decode
 
 _INCLUDE_GUARD = re.compile(rb"#\s*ifndef\s+(\w*_H\w*|\w*INCLUDED\w*)\s+#\s*define\s+\1\b")
