@@ -18,6 +18,8 @@ _STANDARD_HEADER = re.compile(
     r"\w+|sys/.*|"
     r"(?:std\w+|assert|ctype|errno|fcntl|float|inttypes|limits|math|signal|strings?|time|unistd)\.h"
 )
+_EXPORT_MACRO = r"(?:[A-Z_]+\((?:[^\n()]*\))?)?"
+_PROTOTYPE = rf"^{_EXPORT_MACRO}(?:\w[^\n(=]*[ \t*&]| )?NAME\s*\([^;{{]*;"
 _STATIC_OR_MACRO = re.compile(r"#|(?:template ?<.*> )?(?:\w+ )*static\b")
 
 
@@ -74,13 +76,14 @@ C = Language(
         unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
     ),
     modules=Modules(
-        namespace=Linked(_HEADER.search, r"^(?:\w[^\n(=]*[ \t*&])?NAME\s*\([^;{]*;"),
+        namespace=Linked(_HEADER.search, _PROTOTYPE),
         file_stem=snake_case,
         locate=nearest_ending,
         is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
         reach=_reach,
         declaration_pattern=(
-            r"(?:^(?:[\w#][^\n(=]*[ \t*&:])?|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
+            rf"(?:^{_EXPORT_MACRO}(?:[\w#][^\n(=]*[ \t*&:]| )?"
+            r"|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"
             # Neither a prototype nor a call.
             r"(?!\s*\((?:[^();{]|\([^();{]*\))*\)\s*;)"
         ),

@@ -48,8 +48,8 @@ def _callable(node: Node, read: Read) -> Expr:
     if node.named_child_count != 2 or name is None or not name.type.endswith("string"):
         return None
     if text(receiver).endswith("::class"):
-        return Call(rules.member_of(read(part(receiver, 0)), part(name, 0)))
-    return Call(rules.member_of(read(receiver), part(name, 0))) if text(receiver) == "$this" else None
+        return rules.member_of(read(part(receiver, 0)), part(name, 0))
+    return rules.member_of(read(receiver), part(name, 0)) if text(receiver) == "$this" else None
 
 
 def _property(node: Node, read: Read) -> Expr:
