@@ -30,7 +30,9 @@ _MAYBE_STORE = r"""(?x) (?: .+ [._-] )? (?: secrets? | credentials | service [_-
     | credentials | client_secrets? .* \.json"""
 _TRANSLATIONS = r"(?:^|/)(?:locales?|i18n|l10n|lang|translations|messages)/"
 _HOLDS_A_VALUE = rb"""(?i)(?:password|secret|token|key|key_base)["']? *[:=] *["']?[^\s"'{\[$<]{6}"""
-_SAYS_WHAT_TO_DO = rb"""(?m)\{\{|\$\{|<%|"\$schema"|^\W*(?:apiVersion|jobs|steps|Resources|services)\b|^- """
+_SAYS_WHAT_TO_DO = (
+    rb"""(?m)\{\{|\$\{|<%|"\$schema"|^[ "]*(?:apiVersion|jobs|steps|Resources|services)\b|^- """
+)
 
 _KEY_HEADER = rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _KEY = _KEY_HEADER + rb"(?:\s|\\+[rn]|[A-Za-z-]{1,20}: [^\n\\]{0,80}+){0,200}+[\w+/]{40}[\w\s+/=\\]*+"

@@ -80,3 +80,19 @@ def test_folds_show_no_part_of_a_credential(repo, form):
     files = "".join(f'=== f{n}.py\nname = {n}\napi_token = "«<HEX>→<V>»"\n' for n in range(12))
     stage(repo, filled(f"{files}=== a.md\n{words}token=«<HEX>→<V>» {words}\n"))
     assert not leaks(context(repo, fold=True, context_format=form))
+
+
+@pytest.mark.parametrize("padding", [0, 9, 18])
+def test_a_long_line_that_is_cut_shows_neither_end_of_a_value(repo, padding):
+    pad = "w" * padding
+    line = f'f("{"a " * 42}{pad}", token="<HEX>", b="{"b " * 300}", password="<V>", c="{pad}")'
+    stage(repo, filled(f"=== a.py\ndef g():\n    {line}\n    return «1→2»\n"))
+    text = context(repo, detail="full")
+    assert "unchanged characters" in text
+    assert VALUES["HEX"][:4] not in text and VALUES["V"][-4:] not in text
+
+
+def test_a_rotated_value_that_stands_elsewhere_is_not_quoted_as_a_leftover(repo):
+    stage(repo, filled('=== a.py\nAPI_TOKEN = "«<HEX>→<V>»"\n=== b.py\nconnect(host, "<HEX>")\n'))
+    report, text = measure(repo)
+    assert not leaks(text + repr(report))

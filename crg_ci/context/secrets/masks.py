@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
+from itertools import islice
 from typing import NamedTuple
 
 from crg_ci.context.secrets.model import Part, Span
@@ -15,7 +14,9 @@ from crg_ci.text import split_lines
 
 _ROWS_IN_A_QUOTE = 40
 """A call that spans rows is quoted as one line."""
-_TELLING_START = 4
+_CUT = r"\[… [^…]{1,40} …\]| ?(?:\.\.\.|…) ?|$"
+_MOST_CUTS = 20
+_SHORTEST_REMNANT, _LONGEST_REMNANT = 4, 200
 
 
 class _Found(NamedTuple):
@@ -69,8 +70,7 @@ class Source:
         for source_row in self._rows_in(text, row):
             for span, value in self.at(source_row, is_changed):
                 part = self.lines[source_row][slice(*span)]
-                if place := _place_of(part, text):
-                    yield _Found(place, value)
+                yield from (_Found(place, value) for place in _places_of(part, text))
 
     def _rows_in(self, text: str, row: int) -> Iterator[int]:
         yield row
@@ -88,15 +88,18 @@ def _spans(path: str, line: str, is_changed: bool) -> Iterator[Span]:
         yield from random_literals(line)
 
 
-def _place_of(part: str, text: str) -> Span | None:
-    """Where the part is, or its start, if the text was cut in the middle of it."""
-    if (start := text.rfind(part)) >= 0:
-        return start, start + len(part)
-    if (start := text.rfind(part[:_TELLING_START])) >= 0:
-        stop = start + len(list(takewhile(bool, map(eq, text[start:], part))))
-        if text[stop:].lstrip().startswith(("...", "…", "[")) or stop - start >= 12 or stop == len(text):
-            return start, stop
-    return None
+def _places_of(part: str, text: str) -> Iterator[Span]:
+    """Where the part is, and what is left of it on either side of a cut."""
+    start = -len(part)
+    while (start := text.find(part, start + len(part))) >= 0:
+        yield start, start + len(part)
+    sizes = range(min(len(part) - 1, len(text), _LONGEST_REMNANT), _SHORTEST_REMNANT - 1, -1)
+    for cut in islice(re.finditer(_CUT, text), _MOST_CUTS):
+        before, after = cut.span()
+        if size := next((size for size in sizes if text.endswith(part[:size], 0, before)), 0):
+            yield before - size, before
+        if size := next((size for size in sizes if text.startswith(part[-size:], after)), 0):
+            yield after, after + size
 
 
 class Masks:
