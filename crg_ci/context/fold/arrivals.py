@@ -44,14 +44,14 @@ class Arrivals:
             yield block._replace(pairs=block.pairs[start:])
 
     def names(self, sheet: Sheet, rows: range) -> list[str]:
-        """Of the outermost definitions that start in the rows."""
+        """Of the outermost definitions of several lines that start in the rows."""
         definitions = self._definitions(sheet)
         first, stop = (
             bisect_left(definitions, row, key=lambda found: found.row) for row in (rows.start, rows.stop)
         )
         names, covered = [], 0
         for definition in definitions[first:stop]:
-            if definition.row >= covered:
+            if definition.row >= covered and len(definition.rows) > 1:
                 names.append(definition.name)
                 covered = definition.rows.stop
         return names

@@ -33,7 +33,9 @@ def folded_excerpt(sheet: Sheet, parses: ParseCache, options: Options) -> Excerp
         return Excerpt(file, notes, tuple(sorted(lines, key=lambda line: line.order)))
     before, after = parses.sides(change)
     new = old = Surroundings(change.new, after)
-    edits = tuple(Edit(hunk.old, hunk.new) for hunk in sheet.hunks if not hunk.is_inside_block)
+    edits = tuple(
+        Edit(hunk.old, hunk.new) for hunk in sheet.hunks if not (hunk.is_inside_block or hunk.stands_alone)
+    )
     if change.old:
         left = [
             *(edit.old for edit in edits),
@@ -42,7 +44,12 @@ def folded_excerpt(sheet: Sheet, parses: ParseCache, options: Options) -> Excerp
         old = Surroundings(change.old, before and before.around(filter(None, left)))
     rows = wanted_rows(file._replace(change=change._replace(edits=sheet.edits)), old, new, options, edits)
     rows.update(row for fold in placed for row in _around_fold(sheet, fold, old, new))
-    rows.update(row for hunk in sheet.hunks if hunk.is_inside_block for row in _around_edit(hunk, new))
+    rows.update(
+        row
+        for hunk in sheet.hunks
+        if hunk.is_inside_block or hunk.stands_alone
+        for row in _around_edit(hunk, new)
+    )
     rows.difference_update(fold.rows.start for fold in placed if fold.kind == "long line")
     shown = with_unchanged(lines, {row for row in rows if 0 <= row < len(new.lines)}, new, options)
     spare = spare_lines(file._replace(change=change._replace(edits=edits)), old, new, options)
@@ -51,7 +58,9 @@ def folded_excerpt(sheet: Sheet, parses: ParseCache, options: Options) -> Excerp
 
 def printed_lines(sheet: Sheet, hunk: Hunk) -> Iterator[Line]:
     for row in hunk.old:
-        yield Line("-", hunk.new.start, hunk.source.old[row], None if hunk.is_inside_block else row)
+        yield Line(
+            "-", hunk.new.start, hunk.shortened or hunk.source.old[row], None if hunk.is_inside_block else row
+        )
     yield from (Line("+", row, sheet.new[row]) for row in hunk.new)
 
 
@@ -89,7 +98,7 @@ def _around_fold(sheet: Sheet, fold: Fold, old: Surroundings, new: Surroundings)
 
 def _around_edit(hunk: Hunk, new: Surroundings) -> Iterator[int]:
     yield from new.leading_to(hunk.new or range(hunk.new.start - 1, hunk.new.start))
-    yield from new.near(hunk.new, 1)
+    yield from () if hunk.stands_alone else new.near(hunk.new, 1)
 
 
 def _deleted(sheet: Sheet, whole: Excerpt) -> Excerpt:

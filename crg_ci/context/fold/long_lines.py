@@ -10,6 +10,10 @@ from crg_ci.context.lines.model import Fold
 _LONG = 140
 _AROUND = 24
 """Characters on either side of a change, and then up to the end of a word."""
+_LONG_ROW = 40
+"""In a file without a grammar. Such a row is read by itself, and needs no rows around it."""
+_AROUND_IN_A_ROW = 6
+_FEWEST_CUT = 16
 _LONGEST_WORD = 16
 _LABEL = 48
 """A line's start tells which row of a table or which paragraph it is."""
@@ -17,18 +21,50 @@ _CUT = "…"
 
 
 def fold_long_lines(sheet: Sheet, is_secret: IsSecret) -> None:
-    if not any(len(line) >= _LONG for hunk in sheet.hunks if hunk.new for line in sheet.removed(hunk)):
+    shortest = _LONG if sheet.file.language else _LONG_ROW
+    if not any(len(line) >= shortest for hunk in sheet.hunks if hunk.new for line in sheet.removed(hunk)):
         return
-    told = [line for line in edited_lines(sheet) if _tell(line, is_secret)]
+    told, rows = [], []
+    for line in edited_lines(sheet):
+        old, new = line.old, line.new
+        if (
+            len(old.strip()) < shortest
+            or old == new
+            or any(_CUT in (text[:1], text[-1:]) for text in (old, new))
+        ):
+            continue
+        spans = differences(old, new)
+        if _tell(line, spans, is_secret):
+            told.append(line)
+        elif (
+            not sheet.file.language
+            and (shortened := _shortened(old, spans))
+            and not line.holds_secret(is_secret)
+        ):
+            told.append(line)
+            old_rows, new_rows = range(line.old_row, line.old_row + 1), range(line.row, line.row + 1)
+            rows.append(
+                line.hunk._replace(old=old_rows, new=new_rows, stands_alone=True, shortened=shortened)
+            )
     if told:
         take_out(sheet, told)
+        sheet.hunks = sorted([*sheet.hunks, *rows], key=lambda hunk: (hunk.new.start, hunk.new.stop))
 
 
-def _tell(line: Edited, is_secret: IsSecret) -> bool:
+def _shortened(old: str, spans: Sequence[tuple[Span, Span]]) -> str:
+    """The new row is printed whole, so the old one needs only what differs."""
+    start, stop = spans[0][0][0] - _AROUND_IN_A_ROW, spans[-1][0][1] + _AROUND_IN_A_ROW
+    start, stop = _word_end(old, start, -1), _word_end(old, stop, 1)
+    start = start if old[:start].strip() else 0
+    is_shorter = len(old.strip()) - len(old[start:stop].strip()) >= max(_FEWEST_CUT, len(old) // 4)
+    return _cut(old, (start, stop)) if is_shorter else ""
+
+
+def _tell(line: Edited, changes: Sequence[tuple[Span, Span]], is_secret: IsSecret) -> bool:
     old, new = line.old, line.new
-    if len(old.strip()) < _LONG or old == new or any(_CUT in (text[:1], text[-1:]) for text in (old, new)):
+    if len(old.strip()) < _LONG:
         return False
-    spans = list(_with_surroundings(old, differences(old, new)))
+    spans = list(_with_surroundings(old, changes))
     fragments = tuple((_cut(old, was), _cut(new, now)) for was, now in spans)
     sentence = "long line, changed only here"
     if spans[0][0][0] > 2 * _LABEL:
@@ -39,7 +75,7 @@ def _tell(line: Edited, is_secret: IsSecret) -> bool:
     ):
         sentence += f" (from character {', '.join(str(start + 1) for (start, _), _ in spans)})"
     told = SENTENCE_COST // 2 + cost([sentence, *(text for pair in fragments for text in pair)])
-    if 4 * told > 3 * cost((old, new)) or line.holds_secret(is_secret):
+    if 5 * told > 3 * cost((old, new)) or line.holds_secret(is_secret):
         return False
     rows, old_rows = range(line.row, line.row + 1), range(line.old_row, line.old_row + 1)
     line.sheet.tell(sentence, Fold("long line", rows, old_rows, fragments=fragments))
@@ -62,8 +98,9 @@ def _with_surroundings(old: str, spans: Sequence[tuple[Span, Span]]) -> Iterator
 
 
 def _word_end(line: str, at: int, step: int) -> int:
-    if not _LONGEST_WORD // 2 < at < len(line) - _LONGEST_WORD // 2:
-        return 0 if at <= _LONGEST_WORD // 2 else len(line)
+    """The nearest in that direction. A few last characters aren't worth cutting off."""
+    if (at if step < 0 else len(line) - at) <= _LONGEST_WORD // 2:
+        return 0 if step < 0 else len(line)
     for end in range(at, at + step * _LONGEST_WORD, step):
         if not (0 < end < len(line) and line[end - 1 : end + 1].isalnum()):
             return end

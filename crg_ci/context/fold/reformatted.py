@@ -48,12 +48,14 @@ def _same_tokens(sheet: Sheet, pieces: Sequence[Piece], told: set[Piece], parses
     worth = (
         pieces if len(alike) == len(pieces) else [p for run in _stretches(sheet, pieces, alike) for p in run]
     )
-    if not worth:
+    if not worth or _suffix(sheet.old_path) != _suffix(sheet.path):
         return set()
+    margins = dict(zip(pieces, _with_margins(sheet, pieces), strict=True))
+    old_rows, new_rows = (sorted({row for piece in worth for row in margins[piece][side]}) for side in (0, 1))
     before, after = parses.sides(sheet.change)
-    old = read_tokens(sheet.old_path, sheet.old, before, [row for piece in worth for row in piece.old])
-    new = read_tokens(sheet.path, sheet.new, after, [row for piece in worth for row in piece.new])
-    if old is None or new is None or _suffix(sheet.old_path) != _suffix(sheet.path):
+    old = read_tokens(sheet.old_path, sheet.old, before, old_rows)
+    new = read_tokens(sheet.path, sheet.new, after, new_rows)
+    if old is None or new is None:
         return set()
     same: set[Piece] = set()
     start = 0
@@ -62,13 +64,25 @@ def _same_tokens(sheet: Sheet, pieces: Sequence[Piece], told: set[Piece], parses
         for end in range(start + 1, min(start + _MOST_JOINED, len(worth)) + 1):
             if end > start + 1 and not _touches(worth[end - 2], worth[end - 1]):
                 break
-            whole = _span(worth[start:end])
-            if old.same(whole.old, new, whole.new):
+            wide = _span([margins[worth[start]], margins[worth[end - 1]]])
+            if old.same(wide.old, new, wide.new):
                 same.update(worth[start:end])
                 stop = end
                 break
         start = stop
     return same
+
+
+def _with_margins(sheet: Sheet, pieces: Sequence[Piece]) -> Iterator[Edit]:
+    """With the unchanged rows up to one that isn't blank, whose meaning may depend on the piece's layout."""
+    for index, (old, new, _) in enumerate(pieces):
+        first = pieces[index - 1].new.stop if index else 0
+        stop = pieces[index + 1].new.start if index + 1 < len(pieces) else len(sheet.new)
+        above, below = (
+            next((count for count, row in enumerate(rows, 1) if sheet.new[row].strip()), len(rows))
+            for rows in (range(new.start - 1, first - 1, -1), range(new.stop, stop))
+        )
+        yield Edit(range(old.start - above, old.stop + below), range(new.start - above, new.stop + below))
 
 
 def _stretches(sheet: Sheet, pieces: Sequence[Piece], same: set[Piece]) -> Iterator[list[Piece]]:

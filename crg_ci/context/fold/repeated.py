@@ -1,20 +1,22 @@
 """Folds an edit that is made in many lines: the rule once, an example, and the places."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from crg_ci.context.fold.arrivals import IsSecret
 from crg_ci.context.fold.pairs import Edited, edited_lines, take_out
 from crg_ci.context.fold.sheet import Sheet, cost
-from crg_ci.context.fold.substitutions import Respacing, Substitution, replacements, respacing
+from crg_ci.context.fold.substitutions import Replacement, Substitution, replacements, respacing
 from crg_ci.context.lines.model import Fold, Rule
 from crg_ci.syntax.formatting import indentation_may_matter
 
 FEWEST_PLACES = 3
-RULE_COST = 25
+RULE_COST = 20
 """Of a rule's fixed words."""
 PLACE_COST = 3
-_FEWEST_RESPACED = 8
+_FEWEST_WITHOUT_A_WORD = 8
+"""`<` becoming `<=` in three lines is logic, and a reviewer should see each."""
 _MAX_ROUNDS = 6
 
 Way = tuple[Substitution, ...]
@@ -70,18 +72,23 @@ def _by_rule(chosen: dict[Edited, Way]) -> dict[Substitution, dict[Edited, Way]]
 
 
 def _pays(rule: Substitution, lines: dict[Edited, Way]) -> bool:
-    if len(lines) < (_FEWEST_RESPACED if isinstance(rule, Respacing) else FEWEST_PLACES):
+    has_a_word = isinstance(rule, Replacement) and _words(rule.old) != _words(rule.new)
+    if len(lines) < (FEWEST_PLACES if has_a_word else _FEWEST_WITHOUT_A_WORD):
         return False
     example = _example(lines)
     printed = sum(cost((line.old, line.new)) // len(way) - PLACE_COST for line, way in lines.items())
-    return printed > RULE_COST + cost((rule.wording, example.old, example.new, example.sheet.path))
+    return printed > RULE_COST + cost((rule.wording, example.old, example.new))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
 
 
 def _example(lines: dict[Edited, Way]) -> Edited:
-    """The first that shows this rule alone and is of an ordinary length."""
-    return min(lines, key=lambda line: (len(lines[line]), not line.new.strip(), len(line.old) // 120))
+    """The first that shows this rule alone, in a line of ordinary length."""
+    return min(lines, key=lambda line: (len(lines[line]), not line.new.strip(), len(line.old.strip()) // 80))
 
 
 def _rule(substitution: Substitution, lines: dict[Edited, Way]) -> Rule:
     example = _example(lines)
-    return Rule(substitution.wording, (example.old,), (example.new,), (example.sheet.path, example.row))
+    return Rule(substitution.wording, (example.old,), (example.new,), is_example=True)

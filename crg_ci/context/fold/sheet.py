@@ -22,6 +22,10 @@ class Hunk(NamedTuple):
     old: range
     new: range
     is_inside_block: bool = False
+    stands_alone: bool = False
+    """Rows of data or prose, which need none around them."""
+    shortened: str = ""
+    """For one such row, the part of its old text that is printed."""
 
 
 class Sheet:
@@ -52,7 +56,8 @@ class Sheet:
 
     @property
     def is_folded(self) -> bool:
-        return bool(self.told or self.notes) or self.edits is not self.change.edits
+        is_shortened = any(hunk.shortened for hunk in self.hunks)
+        return bool(self.told or self.notes or is_shortened) or self.edits is not self.change.edits
 
     def tell(self, sentence: str, fold: Fold) -> None:
         old_row = None if fold.rows else fold.old_rows.start

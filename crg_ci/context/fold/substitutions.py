@@ -62,17 +62,20 @@ def respacing(old: str, new: str) -> Respacing | None:
 
 @lru_cache(maxsize=4096)
 def replacements(old: str, new: str) -> tuple[tuple[Replacement, ...], ...]:
-    """Ways to explain the line: with its differences apart, and with those that lie close taken as one."""
+    """Ways to explain the line: its differences with the words around them, joined, or as they are."""
     if max(len(old), len(new)) > _LONGEST_LINE or old.split() == new.split():
         return ()
     spans = differences(old, new)
     ways = []
     for way in dict.fromkeys(_joined(old, spans, reach) for reach in (0, 1, 2)):
         if len(way) <= _MOST_IN_A_LINE:
-            rules = tuple(dict.fromkeys(_widened(old, new, pair, way) for pair in way))
-            if all(map(_is_plain, rules)) and applied(rules, old) == new:
-                ways.append(rules)
-    return tuple(dict.fromkeys(ways))
+            ways.append(tuple(dict.fromkeys(_widened(old, new, pair, way) for pair in way)))
+    ways.append(tuple(dict.fromkeys(Replacement(old[slice(*was)], new[slice(*now)]) for was, now in spans)))
+    return tuple(
+        way
+        for way in dict.fromkeys(ways)
+        if len(way) <= _MOST_IN_A_LINE and all(map(_is_plain, way)) and applied(way, old) == new
+    )
 
 
 def applied(rules: Sequence[Replacement], line: str) -> str:

@@ -19,8 +19,8 @@ class Rule(NamedTuple):
     wording: str
     removed: tuple[str, ...]
     added: tuple[str, ...]
-    example: tuple[str, int] | None = None
-    """The path and row of the lines above, where they only illustrate the wording."""
+    is_example: bool = False
+    """Whether the lines above only illustrate the wording."""
 
 
 class Fold(NamedTuple):

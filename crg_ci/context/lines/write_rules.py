@@ -10,11 +10,9 @@ from crg_ci.text import one_line, printable
 
 def rules_as_text(excerpts: Iterable[Excerpt]) -> Iterator[Piece]:
     for rule, places in _places(excerpts).items():
-        lines = [f"## Repeated edit: {rule.wording}"]
-        if rule.example:
-            lines.append(f"For example, {_example(rule.example)}")
-        lines += [*_marked(rule), "At these lines:"]
-        yield Piece("".join(one_line(line) + "\n" for line in lines), "changed", next(iter(places)))
+        heading = f"## Repeated edit: {rule.wording}" + (", for example" if rule.is_example else "")
+        text = "".join(one_line(line) + "\n" for line in (heading, *_marked(rule), "At these lines:"))
+        yield Piece(text, "changed", next(iter(places)))
         for path, spans in places.items():
             yield Piece(f" {printable(path)}:{','.join(map(numbers, spans))}\n", "changed", path)
 
@@ -23,8 +21,7 @@ def rules_as_json(excerpts: Iterable[Excerpt]) -> list[dict[str, object]]:
     return [
         given(
             rule=rule.wording,
-            example=rule.example and _example(rule.example),
-            lines=_marked(rule),
+            **{"example" if rule.is_example else "lines": _marked(rule)},
             at={printable(path): ",".join(map(numbers, spans)) for path, spans in places.items()},
         )
         for rule, places in _places(excerpts).items()
@@ -33,13 +30,9 @@ def rules_as_json(excerpts: Iterable[Excerpt]) -> list[dict[str, object]]:
 
 def rules_json_pieces(excerpts: Iterable[Excerpt]) -> Iterator[Piece]:
     for rule, places in _places(excerpts).items():
-        yield Piece(dump([rule.wording, rule.example, *_marked(rule)]), "changed", next(iter(places)))
+        yield Piece(dump([rule.wording, *_marked(rule)]), "changed", next(iter(places)))
         for path, spans in places.items():
             yield Piece(dump({printable(path): ",".join(map(numbers, spans))}), "changed", path)
-
-
-def _example(place: tuple[str, int]) -> str:
-    return f"{printable(place[0])}:{place[1] + 1}"
 
 
 def _marked(rule: Rule) -> list[str]:
@@ -53,6 +46,6 @@ def _places(excerpts: Iterable[Excerpt]) -> dict[Rule, dict[str, list[range]]]:
         for line in excerpt.lines:
             for rule in line.fold.rules if line.fold else ():
                 spans = found.setdefault(rule, {}).setdefault(excerpt.file.change.path, [])
-                joins = rule.example and spans and spans[-1].stop == line.row
+                joins = rule.is_example and spans and spans[-1].stop == line.row
                 spans.append(range(spans.pop().start if joins else line.row, line.row + 1))
     return found

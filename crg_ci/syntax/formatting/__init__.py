@@ -49,7 +49,8 @@ def read_tokens(
         from crg_ci.syntax.formatting.components import component_tokens
 
         return component_tokens(source, lines, rows)
-    return tree_tokens(source.root, source.data, STYLES.get(grammar.wheel.partition(":")[0], Style()), rows)
+    style = STYLES.get(grammar.wheel.partition(":")[0], Style())
+    return None if style.is_template(source.data) else tree_tokens(source.root, source.data, style, rows)
 
 
 def indentation_may_matter(path: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from tree_sitter import Parser
 
@@ -27,7 +28,7 @@ _NODE = re.compile(
     | (?P<space> [ \t\r\n]+ )
     | (?P<word> [^ \t\r\n<{]+ | . )"""
 )
-_ATTRIBUTE = re.compile(r"""([^\s="'>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'))?|\S""")
+_ATTRIBUTE = re.compile(r"""/>|([^\s="'>/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'))?|\S""")
 _VOID = re.compile(r"<(?:area|br|col|embed|hr|img|input|link|meta|source|track|wbr)[\s/>]")
 _GRAMMAR = "tree_sitter_typescript"
 _LONGEST_EXPRESSION = 5000
@@ -48,7 +49,10 @@ def component_tokens(source: SourceFile, lines: Sequence[str], rows: Sequence[in
             break
         if wanted := rows[bisect_left(rows, row) : bisect_left(rows, stop)]:
             if name == "script":
-                code = tree_tokens(source.root, source.data, STYLES[_GRAMMAR], wanted)
+                code = tree_tokens(source.root, source.data, STYLES[_GRAMMAR], [*wanted, stop])
+                # A last statement without a semicolon ends only at the closing tag.
+                last = next(at for at in range(stop - 1, -1, -1) if lines[at].strip())
+                code[last] += takewhile(lambda token: token.endswith(")"), code[stop])
                 tokens.update({at: code[at] for at in wanted})
             elif name == "style":
                 tokens.add_shifted(row, css_tokens(lines[row:stop]))

@@ -48,5 +48,9 @@ class Style(NamedTuple):
     """Node types that only indentation delimits."""
     has_logical_lines: bool = False
     """Outside brackets, each line break and each indentation counts, though the grammar lets them pass."""
+    line_break_counts: Callable[[bytes, bytes], bool] | None = None
+    """Given the text before and after one, where the grammar may misjudge that."""
+    is_template: Callable[[bytes], bool] = lambda data: False
+    """Whether a file has text that is put out as it stands, which the tree doesn't hold to the last space."""
     text_holders: Mapping[str, frozenset[str]] = {}
     """Node types with markup text between their children, each with the types that are part of that text."""

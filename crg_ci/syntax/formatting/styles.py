@@ -20,6 +20,19 @@ def _inner(parenthesized: Node) -> Node:
     return next((child for child in parenthesized.named_children if not child.is_extra), parenthesized)
 
 
+def _may_end_a_statement(before: bytes, after: bytes) -> bool:
+    goes_on = before.endswith((b"(", b"[", b"{", b",", b"=", b"->", b"=>", b"&&", b"||"))
+    return not (goes_on or after.startswith((b")", b"]", b"}", b".", b"?.", b"&.")))
+
+
+def _js_forbids_a_break(before: bytes, after: bytes) -> bool:
+    if re.search(
+        rb"(?<![\w.$])(?:abstract|async|declare|interface|module|namespace|type|using|yield)$", before
+    ):
+        return not after.startswith((b")", b"]", b"}", b"."))
+    return bool(re.match(rb"=>|(?:as|satisfies) |!(?!=)|\+\+|--", after) and re.search(rb"[\w)\]]$", before))
+
+
 _JS_SLOTS = _types(
     "arguments array arrow_function assignment_expression augmented_assignment_expression binary_expression "
     "jsx_expression pair parenthesized_expression return_statement spread_element ternary_expression "
@@ -78,6 +91,7 @@ _JAVASCRIPT = Style(
     is_spare_semicolon=lambda parent: parent.type not in ("empty_statement", "for_statement"),
     are_spare_parentheses=_js_spare_parentheses,
     spellings={"string": _js_string, "formal_parameters": _js_lone_parameter},
+    line_break_counts=_js_forbids_a_break,
     text_holders={"jsx_element": _types("jsx_text html_character_reference")},
 )
 
@@ -136,10 +150,22 @@ STYLES = {
     "tree_sitter_cpp": Style(lists=_types("enumerator_list initializer_list")),
     "tree_sitter_c_sharp": Style(lists=_types("enum_member_declaration_list initializer_expression")),
     "tree_sitter_java": Style(lists=_types("array_initializer")),
-    "tree_sitter_kotlin": Style(lists=_types("class_parameters function_value_parameters value_arguments")),
-    "tree_sitter_php": Style(lists=_types("arguments array_creation_expression formal_parameters")),
-    "tree_sitter_ruby": Style(lists=_types("argument_list array hash")),
-    "tree_sitter_scala": Style(blocks=_types("indented_block indented_cases"), has_logical_lines=True),
-    "tree_sitter_swift": Style(lists=_types("array_literal dictionary_literal")),
+    "tree_sitter_kotlin": Style(
+        lists=_types("class_parameters function_value_parameters value_arguments"),
+        line_break_counts=_may_end_a_statement,
+    ),
+    "tree_sitter_php": Style(
+        lists=_types("arguments array_creation_expression formal_parameters"),
+        is_template=lambda data: b"?>" in data or not data.startswith((b"<?php", b"#!")),
+    ),
+    "tree_sitter_ruby": Style(
+        lists=_types("argument_list array hash"), line_break_counts=_may_end_a_statement
+    ),
+    "tree_sitter_scala": Style(
+        blocks=_types("indented_block indented_cases"), line_break_counts=_may_end_a_statement
+    ),
+    "tree_sitter_swift": Style(
+        lists=_types("array_literal dictionary_literal"), line_break_counts=_may_end_a_statement
+    ),
 }
 """By the grammar's wheel."""

@@ -27,6 +27,8 @@ def tree_tokens(root: Node, data: bytes, style: Style, rows: Sequence[int]) -> T
     reader.between(0, root.start_byte, 0)
     reader.node(root, 0)
     reader.between(root.end_byte, len(data), root.end_point[0])
+    if reader.is_misaligned:
+        reader.tokens.update({row: [UNREADABLE] for row in rows})
     return reader.tokens
 
 
@@ -37,6 +39,8 @@ class _Reader:
         self._lines = data.split(b"\n")
         self._indents = [b""]
         self._brackets = 0
+        self.is_misaligned = False
+        """The grammar accepts indentation that the language refuses, and guesses at the blocks."""
 
     def node(self, node: Node, depth: int) -> None:
         kind, (row, column) = node.type, node.start_point
@@ -85,6 +89,8 @@ class _Reader:
             if start > at:
                 (self._markup_text if text_types else self.between)(at, start, at_row)
             at, at_row = child.end_byte, child.end_point[0]
+            if self._style.has_logical_lines and not self._brackets:
+                self._check_alignment(child)
             is_wanted = rows[bisect_left(rows, child.start_point[0] - 1)] <= at_row + 1
             if is_wanted and not (bare and kind in "()"):
                 self._child(parent, children, index, depth + 1)
@@ -95,7 +101,7 @@ class _Reader:
     def _child(self, parent: Node, children: list[Node], index: int, depth: int) -> None:
         child, style = children[index], self._style
         kind = child.type
-        if child.is_missing:
+        if child.has_error:
             self.node(child, depth)
         elif kind == "parenthesized_expression" and style.are_spare_parentheses(parent, child):
             self._line_start(*child.start_point)
@@ -110,20 +116,25 @@ class _Reader:
             self.node(child, depth)
 
     def _block(self, node: Node, row: int, depth: int) -> None:
-        indent = self._indent(row)
-        starts = (child.start_point for child in node.children if not child.is_extra)
-        if any(self._indent(row) != indent for row, column in starts if self._is_first(row, column)):
-            self.tokens[row].append(UNREADABLE)
-        if not indent.startswith(self._indents[-1]):
-            self.tokens[row].append(UNREADABLE)
-        self._indents.append(indent)
+        self.is_misaligned |= not self._indent(row).startswith(self._indents[-1])
+        self._indents.append(self._indent(row))
         self._children(node, depth)
         self._indents.pop()
 
+    def _check_alignment(self, node: Node) -> None:
+        row, column = node.start_point
+        if self._is_first(row, column) and not (node.is_extra or node.type in self._style.blocks):
+            is_continued = row and self._lines[row - 1].rstrip(b"\r").endswith(b"\\")
+            self.is_misaligned |= not is_continued and self._indent(row) != self._indents[-1]
+
     def _line_start(self, row: int, column: int) -> None:
-        if self._style.has_logical_lines and not self._brackets and self._is_first(row, column):
-            is_aligned = self._indent(row) == self._indents[-1]
-            self.tokens[row].append("new line" if is_aligned else f"new line at {self._indent(row)!r}")
+        style = self._style
+        if style.has_logical_lines and not self._brackets and self._is_first(row, column):
+            self.tokens[row].append("new line")
+        elif style.line_break_counts and self._is_first(row, column):
+            above = next(filter(None, (self._lines[at].strip() for at in range(row - 1, -1, -1))), b",")
+            if style.line_break_counts(above[-20:], self._lines[row][column:]):
+                self.tokens[row].append("new line")
 
     def _comment(self, node: Node, row: int, column: int) -> None:
         """A comment may be a directive for its own line, for the next one, or for the whole file."""

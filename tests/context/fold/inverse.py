@@ -15,6 +15,9 @@ BLOCK = re.compile(
 )
 
 
+BY_LINE = re.compile(r"copied line by line from (.+):([\d,-]+)(?:, with [a-z ]+)?")
+
+
 class Reformatted(NamedTuple):
     """Stands for `count` new lines, or for all of them."""
 
@@ -90,6 +93,12 @@ def _fits(printed, line):
     return printed == line or (len(parts) > 1 and re.fullmatch(".*".join(map(re.escape, parts)), line))
 
 
+def _is_part(printed, line):
+    """A removed line may be shortened at either end."""
+    pattern = re.sub("^…|…$", ".+", re.escape(printed))
+    return _fits(printed, line) or re.fullmatch(pattern, line)
+
+
 def _rows(first, last):
     return range(int(first) - 1, int(last or first))
 
@@ -107,7 +116,7 @@ def _read_json(text, files):
 
     context = json.loads(text)
     for rule in context.get("repeated", ()):
-        _add_rule(files, rule["rule"], list(map(escaped, rule["lines"])), rule["at"])
+        _add_rule(files, rule["rule"], list(map(escaped, rule.get("lines", ()))), rule["at"])
     for entry in context["files"]:
         file = files[entry["path"]]
         file.notes = entry.get("notes", [])
@@ -126,7 +135,9 @@ def _read_text(text, files):
             at = body.index("At these lines:")
             places = dict(line[1:].rsplit(":", 1) for line in body[at + 1 :])
             lines = [line for line in body[:at] if line[:1] in "+-"]
-            _add_rule(files, heading.removeprefix("Repeated edit: "), lines, places)
+            _add_rule(
+                files, heading.removeprefix("Repeated edit: ").removesuffix(", for example"), lines, places
+            )
         elif found := re.fullmatch(r"(.+?) \(((?:new|deleted|renamed|mode|now|only|bytes)\b.*)\)", heading):
             files[found[1]].notes = found[2].split("; ")
             if not found[2].startswith("deleted"):
@@ -204,7 +215,7 @@ class _Source:
 
     def starts_with(self, lines):
         ahead = self.lines[self.at : min(self.at + len(lines), self.stop)]
-        return len(ahead) == len(lines) and all(map(_fits, lines, ahead))
+        return len(ahead) == len(lines) and all(map(_is_part, lines, ahead))
 
 
 class _Rebuilding:
@@ -229,7 +240,11 @@ class _Rebuilding:
 
     def _is_added(self):
         folds = (sentence for _, sentence, _ in self.file.folds.get(self.row, ()))
-        return self.row in self.file.added or any(map(BLOCK.fullmatch, folds)) or self._whole_lines("+")
+        return (
+            self.row in self.file.added
+            or any(BLOCK.match(each) or BY_LINE.match(each) for each in folds)
+            or self._whole_lines("+")
+        )
 
     def _whole_lines(self, mark):
         """The rules at this row that add lines, or that only remove some."""
@@ -265,6 +280,8 @@ class _Rebuilding:
 
     def _next(self, source, may_open_block):
         for rows, sentence, parts in self.file.folds.get(self.row, ()):
+            if found := BY_LINE.fullmatch(sentence):
+                return self._by_line(rows, found[1], found[2])
             if (block := BLOCK.fullmatch(sentence)) and may_open_block:
                 return self._block(rows, block)
             if found := re.fullmatch(rf"only reformatted(?:, from old lines {SPAN})?", sentence):
@@ -289,6 +306,14 @@ class _Rebuilding:
         wordings = [each for each, _ in self.file.rules.get(self.row, ()) if not each.startswith("the same")]
         line = source.take()[0]
         return [_by_rules(line, wordings) if wordings else _shifted(line, source.shift)]
+
+    def _by_line(self, rows, path, spans):
+        old = lines_of(self.read_old(path))
+        lines = [old[row] for span in re.findall(SPAN, spans) for row in _rows(*span)]
+        source = _Source(lines, range(len(lines)))
+        while self.row < rows.stop:
+            self._emit(self._plain(source))
+        assert source.at == source.stop, (self.path, rows)
 
     def _block(self, rows, block):
         there, path = _rows(block[3], block[4]), block["path"]

@@ -1,0 +1,109 @@
+"""Moved and copied blocks: where from, where to, and only what changed on the way."""
+
+from textwrap import indent
+
+from tests.context.fold.folding import folded
+
+
+def steps(numbers):
+    return "".join(
+        f"def step_{n}(order, ledger):\n    amount = order.total_{n} + ledger.balance\n"
+        f"    ledger.record('step {n}', amount, order.customer)\n    return amount * {n}\n\n\n"
+        for n in numbers
+    )
+
+
+def statements(name, count=10):
+    return "".join(f"{name}_{n} = ledger.record(order, 'the {name}', {n})\n" for n in range(count))
+
+
+def changed(text):
+    return [line for line in text.splitlines() if line.startswith(("+", "-"))]
+
+
+def test_a_split_file_shows_only_the_edit_made_on_the_way(repo):
+    moved = steps(range(30)).replace("total_17 +", "total_17 -")
+    before = {"a.py": steps(range(100, 140)) + steps(range(30))}
+    text = folded(repo, before, {"a.py": steps(range(100, 140)), "b.py": moved})
+    assert changed(text) == [
+        "-    amount = order.total_17 + ledger.balance",
+        "+    amount = order.total_17 - ledger.balance",
+    ]
+    assert "@241 old lines 241-420 moved to b.py:1\n" in text
+    assert "@1-180 moved from a.py:241-420 (step_0, step_1, " in text
+    assert " and 22 more), with the edits below\n@103\n def step_17(order, ledger):\n" in text
+
+
+def test_merged_files_say_where_their_lines_went(repo):
+    before = {"a.py": steps(range(3)), "b.py": steps(range(3, 6)), "c.py": steps(range(6, 20))}
+    text = folded(repo, before, {"a.py": None, "b.py": None, "c.py": steps([*range(6, 20), *range(6)])})
+    assert not changed(text)
+    assert "## a.py (deleted, 18 lines; 18 of them moved to c.py)\n## b.py" in text
+
+
+def test_the_lock_that_a_block_has_left_and_the_loop_that_it_entered_are_shown(repo):
+    def source(locked, looped):
+        return (
+            f"def f(order):\n    with lock:\n        begin()\n{locked}"
+            f"{indent(statements('kept', 20), '    ')}"
+            f"    for each in order:\n        if each:\n            check()\n{looped}    end()\n"
+        )
+
+    block = statements("fee")
+    text = folded(
+        repo, {"a.py": source(indent(block, " " * 8), "")}, {"a.py": source("", indent(block, " " * 12))}
+    )
+    assert not changed(text)
+    assert "     with lock:\n@4 old lines 4-13 moved to line 27\n" in text
+    assert "     for each in order:\n         if each:\n             check()\n" in text
+    assert "@27-36 moved from old lines 4-13, indented by 4 spaces\n" in text
+
+
+def test_a_few_moved_statements_are_printed_where_they_land(repo):
+    few, many = statements("fee", 4), statements("kept", 20)
+    text = folded(repo, {"a.py": few + many}, {"a.py": many + few})
+    assert changed(text) == [f"+{line}" for line in few.splitlines()]
+    assert "@1 old lines 1-4 moved to line 21\n" in text
+
+
+def test_a_moved_function_brings_no_callers_but_an_edited_one_does(repo):
+    before = {"a.py": steps(range(20)), "use.py": "from a import *\n\nstep_1(1, 2)\nstep_2(3, 4)\n"}
+    after = steps([*range(3, 20), *range(3)]).replace("total_2 +", "total_2 -")
+    text = folded(repo, before, {"a.py": after})
+    assert "step_2(3, 4)" in text
+    assert "step_1(1, 2)" not in text
+
+
+def test_what_a_move_breaks_is_still_shown(repo):
+    before = {"a.py": steps(range(20)), "use.py": "from a import step_1\n\nstep_1(1, 2)\n"}
+    text = folded(repo, before, {"a.py": steps(range(3, 20)), "b.py": steps(range(3))})
+    assert "moved from a.py:1-18" in text
+    assert "BROKEN" in text
+
+
+def test_a_copy_of_an_unchanged_file_is_told_with_its_edits(repo):
+    copy = steps(range(10)).replace("amount * 7", "amount / 7")
+    text = folded(repo, {"v1/pay.py": steps(range(10))}, {"v2/pay.py": copy})
+    assert "@1-60 copied from v1/pay.py:1-60" in text
+    assert changed(text) == ["-    return amount * 7", "+    return amount / 7"]
+
+
+def test_a_short_copy_is_printed(repo):
+    text = folded(repo, {"a.py": steps(range(10))}, {"b.py": steps([3])})
+    assert "+    return amount * 3\n" in text
+
+
+def test_text_that_is_added_twice_is_printed_once(repo):
+    body = "".join(f"ALTER TABLE orders ADD COLUMN extra_{n} TEXT;\n" for n in range(20))
+    text = folded(repo, {"a": ""}, {"mysql/2.sql": body + "-- m\n", "sqlite/2.sql": "-- s\n" + body})
+    assert text.count("extra_9 ") == 1
+    assert "@2-21 added, the same as the new mysql/2.sql:1-20\n" in text
+
+
+def test_rows_that_another_file_has_in_another_order_are_listed(repo):
+    rows = [f'"message{n}": "The text of message number {n} in English",\n' for n in range(60)]
+    shuffled = [rows[n * 7 % 60] for n in range(60)]
+    shuffled[30] = '"message30": "Colour",\n'
+    text = folded(repo, {"lang/en.json": "".join(rows)}, {"lang/en-GB.json": "".join(shuffled)})
+    assert "@1-60 copied line by line from lang/en.json:1,8,15," in text
+    assert changed(text) == ['+"message30": "Colour",']

@@ -1,0 +1,324 @@
+"""Formatting is folded, and nothing that could change the meaning is taken for it."""
+
+import ast
+import hashlib
+import json
+import random
+import re
+import tomllib
+from difflib import SequenceMatcher
+
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+from crg_ci.context.fold.reformatted import fold_reformatted
+from crg_ci.context.fold.sheet import Sheet
+from crg_ci.graph.model import FileGraph
+from crg_ci.repo.model import Blob, Edit, FileChange
+from crg_ci.syntax import ParseCache
+from tests.context.fold.folding import folded
+
+
+def is_only_reformatted(path, old, new):
+    opcodes = SequenceMatcher(None, old.splitlines(True), new.splitlines(True), autojunk=False).get_opcodes()
+    edits = tuple(Edit(range(a, b), range(c, d)) for tag, a, b, c, d in opcodes if tag != "equal")
+    blobs = (Blob(hashlib.sha1(text.encode()).hexdigest(), text.encode()) for text in (old, new))
+    sheet = Sheet(FileGraph(FileChange(path, None, "modified", *blobs, edits, b""), None, "text"))
+    fold_reformatted(sheet, ParseCache())
+    return sheet.notes == ["only reformatted"]
+
+
+def vue(markup):
+    return f"<template>\n{markup}\n</template>"
+
+
+FORMATTING = [
+    ("a.py", "x = f(a, b)", "x = f(\n    a,\n    b,\n)"),
+    ("a.py", "x = 'it\\'s'", 'x = "it\'s"'),
+    ("a.py", "if a:\n  b()\nelse:\n  c()", "if a:\n    b()\nelse:\n    c()"),
+    ("a.py", "x = a and b", "x = (\n    a\n    and b\n)"),
+    ("a.py", "def f():\n  '''One.\n\n  Two.\n  '''", 'def f():\n    """One.\n\n    Two.\n    """'),
+    ("a.py", "import a\ndef f(): pass", "import a\n\n\ndef f(): pass"),
+    ("a.js", "f('a')\ng([ 1, 2 ])", 'f("a");\ng([1, 2]);'),
+    ("a.js", "x = {a: 1, 'b': 2}", "x = {\n  a: 1,\n  b: 2,\n};"),
+    ("a.js", "xs.map(x => x + 1)", "xs.map((x) => x + 1);"),
+    (
+        "a.js",
+        "function f() { return a && b || c }",
+        "function f() {\n  return (\n    (a && b) ||\n    c\n  );\n}",
+    ),
+    ("a.js", "/**\n * One.\n */\nf()", "  /**\n   * One.\n   */\n  f()"),
+    ("a.ts", "const f = (x) => x as number", "const f = x => x as number;"),
+    ("a.ts", "interface A { a: 'x'; b: number }", 'interface A {\n  a: "x";\n  b: number;\n}'),
+    ("a.tsx", "x = <p a='1'>one two</p>", 'x = (\n  <p a="1">\n    one\n    two\n  </p>\n);'),
+    (
+        "a.go",
+        "package a\ntype T struct {\n\ta int\n\tbcd int\n}",
+        "package a\n\ntype T struct {\n\ta   int\n\tbcd int\n}",
+    ),
+    ("a.go", "package a\nvar x = f(a, b)", "package a\nvar x = f(\n\ta,\n\tb,\n)"),
+    ("a.rs", "fn f() { g(a, b) }", "fn f() {\n    g(\n        a,\n        b,\n    )\n}"),
+    ("A.java", "class A { int f() { return 1; } }", "class A {\n  int f()\n  {\n    return 1;\n  }\n}"),
+    ("a.c", "int f(int a){return a+1;}", "int f(int a)\n{\n\treturn a + 1;\n}"),
+    (
+        "a.cs",
+        "class A { void F() { G(1,2); } }",
+        "class A\n{\n    void F()\n    {\n        G(1, 2);\n    }\n}",
+    ),
+    ("a.kt", "fun f(a: Int) = g(a,1)", "fun f(\n    a: Int,\n) = g(a, 1)"),
+    ("a.rb", "def f\n    g(1,2)\nend", "def f\n  g(1, 2)\nend"),
+    ("a.php", "<?php\nif($a){f([1,2]);}", "<?php\nif ($a) {\n    f([1, 2,]);\n}"),
+    ("a.swift", "func f(){\n  g(1,2)\n}", "func f() {\n    g(1, 2)\n}"),
+    ("a.scala", "object A {\n  def f = g(1,2)\n}", "object A {\n    def f = g(1, 2)\n}"),
+    ("a.sh", "if a; then\n    b  c\nfi", "if a; then\n\tb c\nfi"),
+    ("a.vue", vue('<a\n  :b="[ 1 ]"\n  c="d"\n>{{x}}</a>'), vue('<a :b="[1]" c="d">\n  {{ x }}\n</a>')),
+    ("a.vue", "<script>\nf('a')\n</script>", '<script>\nf("a");\n</script>'),
+    ("a.json", '{"a":[1,2]}', '{\n  "a": [\n    1,\n    2\n  ]\n}'),
+    ("a.yml", "a:\n    - 'b'\n    - c: |\n        d\n", 'a:\n  - "b"\n  - c: |\n      d\n'),
+    ("a.tf", 'a = "x"\nbcd = 1', 'a   = "x"\nbcd = 1'),
+    ("a.toml", "[a]\nb=[1,2]", "[a]\nb = [1, 2]"),
+    ("a.scss", "a,b{color:red;}", "a,\nb {\n  color: red;\n}"),
+    ("a.md", "# A\nOne two\nthree.", "# A\n\nOne\ntwo three."),
+    ("a.md", "|a|b|\n|-|-|\n|1|2|", "| a   | b   |\n| --- | --- |\n| 1   | 2   |"),
+]
+
+MEANING = [
+    ("a.py", "for a in b:\n    c()\n    d()\n    e()", "for a in b:\n    c()\nd()\ne()"),
+    ("a.py", "a()\nb()", "a()\n  b()"),
+    ("a.py", "if a:\n    b()\n    c()", "if a:\n  b()\n    c()"),
+    ("a.py", "x = (a +\n     b)", "x = a +\\\n     -b"),
+    ("a.py", "x = (a +\nb)", "x = a +\nb"),
+    ("a.py", "x = (a)", "x = (a,)"),
+    ("a.py", "x = a", "x = a,"),
+    ("a.py", "x[a]", "x[a,]"),
+    ("a.py", "(a) = x", "(a,) = x"),
+    ("a.py", "assert a, b", "assert (a, b)"),
+    ("a.py", "x = ['a', 'b']", "x = ['a' 'b']"),
+    ("a.py", "x = 'a b'", "x = 'a  b'"),
+    ("a.py", "x = r'\\''", 'x = r"\'"'),
+    ("a.py", "x = f'{a=}'", "x = f'{a = }'"),
+    ("a.py", "x = '''\n  a\n'''", "x = '''\n    a\n'''"),
+    ("a.py", "x = '''\na\n'''", "x = '''\n\na\n'''"),
+    ("a.py", "x = (a & b) ^ c", "x = a & (b ^ c)"),
+    ("a.py", "#!/bin/python\na()", "\n#!/bin/python\na()"),
+    ("a.js", "function f() { return a }", "function f() { return\na }"),
+    ("a.js", "function* f() { yield (a) }", "function* f() { yield\n(a) }"),
+    ("a.js", "f = async (a) => a", "f = async\n(a) => a"),
+    ("a.js", "x = a + (b);", "x = a + (b;"),
+    ("a.js", "a;\n(b)", "a\n(b)"),
+    ("a.js", "if (a) b()", "if (a); b()"),
+    ("a.js", "x = [a,]", "x = [a,,]"),
+    ("a.js", "x = (a + b) * c", "x = a + b * c"),
+    ("a.js", "x = a - (b - c)", "x = a - b - c"),
+    ("a.js", "x = (a?.b).c", "x = a?.b.c"),
+    ("a.js", "x = (a ?? b) || c", "x = a ?? b || c"),
+    ("a.js", "f((a, b))", "f(a, b)"),
+    ("a.js", "f = () => ({})", "f = () => {}"),
+    ("a.js", "function f(...a) {}", "function f(...a,) {}"),
+    ("a.js", "x = `a b`", "x = `a  b`"),
+    ("a.js", "x = /a b/", "x = /a  b/"),
+    ("a.js", "x = a + +b", "x = a++ +b"),
+    ("a.js", "x = {'a-b': 1}", "x = {ab: 1}"),
+    ("a.js", "// eslint-disable-next-line\nf()", "// eslint-disable-next-line\n\nf()"),
+    ("a.tsx", "x = <p><b /> <i /></p>", "x = <p><b />\n<i /></p>"),
+    ("a.tsx", "x = <p>a <b /></p>", "x = <p>a\n<b /></p>"),
+    ("a.go", "package a\n//go:embed a\nvar x string", "package a\n// go:embed a\nvar x string"),
+    ("a.go", "package a\nvar x = `a\n\tb`", "package a\nvar x = `a\n\t\tb`"),
+    ("a.go", "package a\nfunc f() int { return g() }", "package a\nfunc f() int { return\ng() }"),
+    ("a.rs", "fn f() -> u8 { g() }", "fn f() -> u8 { g(); }"),
+    ("a.rs", "type T = (u8);", "type T = (u8,);"),
+    ("a.rs", 'const A: &str = r"a b";', 'const A: &str = r"a  b";'),
+    ("A.java", 'class A { String s = """\n  a\n  """; }', 'class A { String s = """\n    a\n  """; }'),
+    ("a.c", "#define F(x) x", "#define F (x) x"),
+    ("a.c", "char a = ' ';", "char a = '\t';"),
+    ("a.cpp", 'auto a = R"(a b)";', 'auto a = R"(a  b)";'),
+    ("a.cs", 'class A { string s = $"{a} {b}"; }', 'class A { string s = $"{a}{b}"; }'),
+    ("a.kt", "val a = b\n-c", "val a = b -c"),
+    ("a.kt", "fun f() { return g() }", "fun f() { return\ng() }"),
+    ("a.kt", 'val a = "$b $c"', 'val a = "$b$c"'),
+    ("a.rb", "x = <<A\n  b\nA", "x = <<A\n    b\nA"),
+    ("a.rb", "f(1) + 2", "f (1) + 2"),
+    ("a.rb", 'x = :"#{a} #{b}"', 'x = :"#{a}#{b}"'),
+    ("a.rb", "x = '#{a}'", 'x = "#{a}"'),
+    ("a.php", "<?php f(); ?> a", "<?php f(); ?>a"),
+    ("a.php", "<?php f(); ?>", " <?php f(); ?>"),
+    ("a.swift", 'let a = "\\(b) \\(c)"', 'let a = "\\(b)\\(c)"'),
+    ("a.scala", "def f =\n  if a then\n    b\n    c", "def f =\n  if a then\n    b\n  c"),
+    ("a.sh", "a=b c", "a= b c"),
+    ("a.sh", "rm -r $a/b", "rm -r $a /b"),
+    ("a.sh", "a b", "a\nb"),
+    ("a.sh", "cat <<A\n b\nA", "cat <<A\n  b\nA"),
+    ("a.sh", "echo ${a:-b c}", "echo ${a:-b  c}"),
+    ("a.sh", "echo ${a:-1}", "echo ${a: -1}"),
+    ("a.vue", vue("<b>a </b>c"), vue("<b>a</b>c")),
+    ("a.vue", vue("<b>a</b> <i>c</i>"), vue("<b>a</b>\n<i>c</i>")),
+    ("a.vue", vue("<pre>\n a\n</pre>"), vue("<pre>\n  a\n</pre>")),
+    ("a.vue", vue('<a title="b c" />'), vue('<a title="b  c" />')),
+    ("a.vue", vue("<a :b=\"\n  'c d'\n\" />"), vue("<a :b=\"\n  'cd'\n\" />")),
+    ("a.vue", '<template lang="pug">\na\n  b\n</template>', '<template lang="pug">\na\nb\n</template>'),
+    ("a.json", '["a b"]', '["ab"]'),
+    ("a.json", "[1]", "[1,]"),
+    ("a.json", "[1]", "[-1]"),
+    ("a.yml", "a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),
+    ("a.yml", "a: no", "a: 'no'"),
+    ("a.yml", "a: |\n  b\n  c", "a: |\n  b\n    c"),
+    ("a.yml", "a: |\n  b\n  c", "a: |\n  b\n\n  c"),
+    ("a.yml", "a: |\n  b", "a: |-\n  b"),
+    ("a.yml", "a: b #c", "a: b#c"),
+    ("a.yml", "a:\n  {{ b | indent 2 }}", "a:\n    {{ b | indent 2 }}"),
+    ("a.tf", "a = <<E\n b\nE", "a = <<E\n  b\nE"),
+    ("a.tf", 'a = "${f("b c")}"', 'a = "${f("b  c")}"'),
+    ("a.tf", "a = b-c", "a = b - c"),
+    ("a.tf", "a = 1\nb = 2", "a = 1 b = 2"),
+    ("a.css", "a:hover { b: c }", "a :hover { b: c }"),
+    ("a.css", ".a.b { c: d }", ".a .b { c: d }"),
+    ("a.md", "One.\nTwo.", "One.\n\nTwo."),
+    ("a.md", "One.\nTwo.", "One.  \nTwo."),
+    ("a.md", "- a\n- b", "- a\n  - b"),
+    ("a.md", "```\na b\n```", "```\na\nb\n```"),
+    ("a.md", "One.", "    One."),
+    ("Makefile", "a:\n\tb", "a:\n    b"),
+    ("a.txt", "a b", "a  b"),
+]
+
+
+@pytest.mark.parametrize(("path", "old", "new"), FORMATTING)
+def test_formatting_is_told_as_such(path, old, new):
+    assert is_only_reformatted(path, old + "\n", new + "\n")
+    assert is_only_reformatted(path, new + "\n", old + "\n")
+
+
+@pytest.mark.parametrize(("path", "old", "new"), MEANING)
+def test_what_can_change_the_meaning_is_not(path, old, new):
+    assert not is_only_reformatted(path, old + "\n", new + "\n")
+    assert not is_only_reformatted(path, new + "\n", old + "\n")
+
+
+def rendered(text):
+    html = MarkdownIt().enable("table").render(text)
+    parts = re.split(r"(?s)(<pre>.*?</pre>)", html)
+    return [part if part.startswith("<pre>") else " ".join(part.split()) for part in parts]
+
+
+SAMPLES = {
+    "a.py": (
+        lambda text: ast.dump(ast.parse(text)),
+        "import a, b\n\n\n@c\ndef f(x, y=(1, 2), *z):\n    for i in x[1]:\n        if not (i and y):\n"
+        "            g('a b', -i)\n        else:\n            t = (i,)\n        h(t)\n"
+        "    s = '''\n  a\n'''\n    return (x +\n            y), {'k': [z]}\n",
+    ),
+    "a.yml": (
+        lambda text: list(yaml.safe_load_all(text)),
+        "a:\n  - b: 1\n    c: 'no'\n  - [d, e f]\n  -\n    - g\n"
+        "h: |\n  one\n\n    two\n\ni: >\n  three\n  four\n"
+        'j:\n  k:\n  l: "m\n    n" # o\np: |+\n  q\n\nr: s\n  t\n',
+    ),
+    "a.json": (json.loads, '{\n  "a b": [1, -2, true],\n  "c": {"d": "e, \\"f\\""}\n}\n'),
+    "a.toml": (
+        tomllib.loads,
+        'a = "b c" # d\n[e.f]\ng = [1, -2,\n  3]\nh = """\n i\n"""\n[[j]]\nk = \'l\'\n',
+    ),
+    "a.md": (
+        rendered,
+        "# A b\nOne two\nthree `c d`.\n\n- e f\n  g\n  - h\n- i\n\n1. j\n\n   k\n\n```sh\nl  m\n\n```\n\n"
+        "| n | o |\n|---|--:|\n| p q | r |\n\n    s\n\n    t\n\n> u\nv\n\nW\n---\n",
+    ),
+}
+
+
+def mutated(text, rng):
+    for _ in range(rng.choice((1, 1, 2, 3))):
+        edges = [found.start() for found in re.finditer(r"(?m)\b|^|$|\W", text)]
+        at = rng.choice(edges)
+        if rng.random() < 0.4 and text[at : at + 1] in " \n,;()'\"-":
+            text = text[:at] + rng.choice(("", "", " ", "\n")) + text[at + 1 :]
+        else:
+            text = (
+                text[:at] + rng.choice((" ", " ", "  ", "    ", "\n", "\n", "\t", ",", ";", "-")) + text[at:]
+            )
+    return text if text.endswith("\n") else text + "\n"
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_another_parser_reads_the_same_from_whatever_is_called_formatting(path):
+    meaning, old = SAMPLES[path]
+    rng = random.Random(path)
+    accepted = [new for new in (mutated(old, rng) for _ in range(300)) if is_only_reformatted(path, old, new)]
+    assert len(accepted) > 15
+    for new in accepted:
+        assert meaning(new) == meaning(old), new
+
+
+def calls(template, count=30):
+    return "".join(template.format(n=n) for n in range(count))
+
+
+def test_a_real_edit_stands_out_of_a_formatter_run(repo):
+    old = calls("function step{n}(order) {{\n  return charge(order, 'step {n}', {{ retries: 3 }})\n}}\n")
+    new = calls(
+        'function step{n}(order) {{\n    return charge(order, "step {n}", {{\n'
+        "        retries: 3,\n    }});\n}}\n"
+    )
+    text = folded(
+        repo,
+        {"a.js": old},
+        {"a.js": new.replace('17", {\n        retries: 3', '17", {\n        retries: 30')},
+    )
+    assert [line for line in text.splitlines() if line.startswith("+")] == [
+        '+    return charge(order, "step 17", {',
+        "+        retries: 30,",
+        "+    });",
+    ]
+    assert "@2-84 only reformatted, from old lines 2-50\n" in text
+
+
+def test_new_line_endings_are_one_note(repo):
+    old = calls("line {n}\n")
+    text = folded(repo, {"a.txt": old, "b.txt": old}, {"a.txt": old.replace("\n", "\r\n")})
+    assert text.splitlines()[1:] == ["## a.txt (now with CRLF line endings)"]
+
+
+def test_mixed_line_endings_are_printed(repo):
+    old = calls("line {n}\n")
+    text = folded(repo, {"a.txt": old}, {"a.txt": old.replace("7\n", "7\r\n")})
+    assert "-line 17\n+line 17\n" in text
+
+
+def test_a_block_under_a_new_header_is_one_line(repo):
+    body = calls("    ledger.record(order, {n})\n")
+    nested = "    with lock:\n" + body.replace("    l", "        l")
+    text = folded(repo, {"a.py": "def f(order):\n" + body}, {"a.py": "def f(order):\n" + nested})
+    assert "+    with lock:\n@3-32 only indented by 4 spaces\n" in text
+    assert "order, 15" not in text
+
+
+def test_a_string_that_is_indented_with_its_block_is_printed(repo):
+    body = calls("    ledger.record(order, {n})\n", 10) + '    run("""\n    one\n    """)\n'
+    nested = "    if order:\n" + body.replace("    ", "        ")
+    text = folded(repo, {"a.py": "def f(order):\n" + body}, {"a.py": "def f(order):\n" + nested})
+    assert "only indented" in text
+    assert "+        one\n" in text
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "was", "now"),
+    [
+        (
+            "a.py",
+            "for order in orders:\n    check(order)\n",
+            "    commit(order, {n})\n",
+            "commit(order, {n})\n",
+        ),
+        (
+            "a.yml",
+            "jobs:\n  test:\n    a: 1\n",
+            "    setting_number_{n}: true\n",
+            "  setting_number_{n}: true\n",
+        ),
+        ("Makefile", "all:\n", "\tcc -o program{n} main.c\n", "    cc -o program{n} main.c\n"),
+    ],
+)
+def test_indentation_that_matters_is_printed_however_long(repo, path, head, was, now):
+    text = folded(repo, {path: head + calls(was)}, {path: head + calls(now)})
+    assert calls("+" + now) in text

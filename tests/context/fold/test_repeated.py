@@ -1,0 +1,102 @@
+"""A repeated edit is told once, and a line that departs from it is printed. So is the edit in a long line."""
+
+import pytest
+
+from tests.context.fold.folding import folded
+
+
+def users(call, count=12):
+    return {
+        f"m{n}.go": f'package m\n\nfunc Use{n}(c *C) error {{\n\treturn {call}(ctx, "item-{n}", 3)\n}}\n'
+        for n in range(count)
+    }
+
+
+def rows(template, count=12):
+    return "".join(template.format(n=n) + "\n" for n in range(count))
+
+
+def test_a_rename_is_one_rule_and_the_line_that_departs_is_printed(repo):
+    after = users("c.Load")
+    after["m7.go"] = after["m7.go"].replace(", 3)", ", 30)")
+    text = folded(repo, users("c.Fetch"), after)
+    assert text.splitlines()[1:7] == [
+        "## Repeated edit: `Fetch` becomes `Load`, for example",
+        '-\treturn c.Fetch(ctx, "item-0", 3)',
+        '+\treturn c.Load(ctx, "item-0", 3)',
+        "At these lines:",
+        " m0.go:4",
+        " m1.go:4",
+    ]
+    assert '-\treturn c.Fetch(ctx, "item-7", 3)\n+\treturn c.Load(ctx, "item-7", 30)\n' in text
+    assert " m7.go:4" not in text
+    assert "## m3.go" not in text
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "wording"),
+    [
+        ('aws_{n} = ">= 6.20"', 'aws_{n} = ">= 6.23"', "`6.20` becomes `6.23`"),
+        ("from old.tools import a{n}", "from lib.util import a{n}", "`old.tools` becomes `lib.util`"),
+        ("send(order_{n}, 1)", "send(ctx, order_{n}, 1)", "`send(` becomes `send(ctx, `"),
+        ("a{n} = get(get_all(), {n})", "a{n} = load(get_all(), {n})", "`get` becomes `load`"),
+        ("* entry{n} of the list", "- entry{n} of the list", "`*` becomes `-`"),
+        (
+            "\t\tthe entry number {n}",
+            "    the entry number {n}",
+            "each level of indentation was 1 tab and is now 2 spaces",
+        ),
+        ("the entry number {n}  ", "the entry number {n}", "whitespace at the end of the line is removed"),
+    ],
+)
+def test_kinds_of_rule(repo, was, now, wording):
+    text = folded(repo, {"a.txt": rows(was)}, {"a.txt": rows(now)})
+    assert f"## Repeated edit: {wording}, for example\n" in text
+    assert text.endswith(" a.txt:1-12\n")
+
+
+def test_a_line_in_which_only_some_occurrences_change_is_printed(repo):
+    before = rows("total_{n} = fetch(order, {n})") + "both = fetch(1) + fetch(2) + fetch(3)\n"
+    after = rows("total_{n} = load(order, {n})") + "both = load(1) + fetch(2) + load(3)\n"
+    assert "+both = load(1) + fetch(2) + load(3)\n" in folded(repo, {"a.py": before}, {"a.py": after})
+
+
+def test_an_operator_changed_in_a_few_lines_is_printed(repo):
+    before = rows("check(order.total_number_{n} < the_limit_of_the_customer_number_{n})", 5)
+    assert "Repeated" not in folded(repo, {"a.py": before}, {"a.py": before.replace("<", "<=")})
+
+
+def test_a_licence_header_is_printed_once(repo):
+    header = "// Copyright The Authors.\n// Use of this source code is governed by a licence.\n\n"
+    before = users("c.Fetch")
+    text = folded(repo, before, {path: header + code for path, code in before.items()})
+    assert text.count("Copyright") == 1
+    assert " m11.go:1\n" in text
+
+
+def paragraph(word):
+    return " ".join(word if n == 40 else f"word{n}" for n in range(80)) + "\n"
+
+
+def test_a_long_line_is_cut_to_the_words_that_changed(repo):
+    text = folded(repo, {"a.md": paragraph("never")}, {"a.md": paragraph("always")})
+    assert text.splitlines()[2:] == [
+        "@1 long line that starts `word0 word1 word2 word3 word4 word5 word6 word7 …`, changed only here",
+        "-…word36 word37 word38 word39 never word41 word42 word43 word44…",
+        "+…word36 word37 word38 word39 always word41 word42 word43 word44…",
+    ]
+
+
+def test_where_a_part_stands_more_than_once_its_place_is_given(repo):
+    text = folded(repo, {"a.csv": "0," * 400 + "\n"}, {"a.csv": "0," * 200 + "7," + "0," * 199 + "\n"})
+    assert "(from character 377)" in text
+
+
+def test_an_edited_row_of_data_is_printed_whole_and_its_old_form_in_part(repo):
+    before = rows("github.com/some-organisation/package-number-{n} v1.{n}.0")
+    text = folded(repo, {"go.mod": before}, {"go.mod": before.replace("v1.7.0", "v2.0.1")})
+    assert text.splitlines()[2:5] == [
+        "@8",
+        "-…number-7 v1.7.0",
+        "+github.com/some-organisation/package-number-7 v2.0.1",
+    ]
