@@ -11,7 +11,7 @@ from crg_ci.context.fold.align import between, common_start, matches, shared_pla
 from crg_ci.context.fold.sheet import Sheet
 from crg_ci.repo.model import Edit
 
-_NOT_COMPARED = b" \t\r\"'\\,;()-"
+_NOT_COMPARED = b" \t\r\"'\\,;()/-"
 _NEAR_ROWS = 8
 """git takes equal rows for unchanged even where they belong to different blocks, but seldom this many."""
 _MAX_ROUNDS = 4

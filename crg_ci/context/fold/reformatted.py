@@ -7,7 +7,7 @@ from crg_ci.context.fold.lookalikes import Piece, pieces_of
 from crg_ci.context.fold.nesting import nested_blocks
 from crg_ci.context.fold.sheet import SENTENCE_COST, Hunk, Sheet
 from crg_ci.context.lines.model import Fold
-from crg_ci.context.lines.write import numbers
+from crg_ci.context.lines.write import line_numbers
 from crg_ci.repo.model import Edit
 from crg_ci.syntax import ParseCache
 from crg_ci.syntax.formatting import read_tokens
@@ -38,7 +38,7 @@ def fold_reformatted(sheet: Sheet, parses: ParseCache) -> None:
     for stretch in _stretches(sheet, pieces, same):
         told.update(stretch)
         whole = _span(stretch)
-        was = "" if len(whole.old) == len(whole.new) else f", from old lines {numbers(whole.old)}"
+        was = "" if len(whole.old) == len(whole.new) else f", from old {line_numbers(whole.old)}"
         sheet.tell(f"only reformatted{was}", Fold("reformatted", whole.new, whole.old))
     _keep_the_rest(sheet, groups, told)
 

@@ -21,7 +21,8 @@ _SECTION = re.compile(
 )
 _NODE = re.compile(
     r"""(?sx) (?P<comment> <!--.*?(?:-->|\Z) )
-    | (?P<verbatim> <(?P<element>pre|textarea|script|style)[\s>].*?(?:</(?P=element)\s*>|\Z) )
+    | (?P<verbatim> <(?!textarea(?:[^<>"]++|"[^"]*+")*+></textarea)
+        (?P<element>pre|textarea|script|style)[\s>].*?(?:</(?P=element)\s*>|\Z) )
     | (?P<closing> </[\w.:-]+\s*> )
     | (?P<opening> <[A-Za-z](?:[^<>"']++|"[^"]*+"|'[^']*+')*+> )
     | \{\{ (?P<expression> .{0,5000}? ) \}\}
@@ -99,6 +100,7 @@ def _is_rendered(before: re.Match[str], space: str, after: re.Match[str]) -> boo
 
 def _add_tag(tokens: Tokens, row: int, tag: str) -> None:
     at = 0
+    tag = tag[:-2] + ">" if tag.endswith("/>") and _VOID.match(tag) else tag
     for found in _ATTRIBUTE.finditer(tag):
         row += tag.count("\n", at, found.start())
         at, name, value = found.start(), found[1] or found[0], found[2] or found[3] or ""

@@ -47,6 +47,8 @@ _JS_OPERANDS = _types(
 def _js_spare_parentheses(parent: Node, parenthesized: Node) -> bool:
     """The tree shows the grouping. These are the places where the parentheses do nothing else."""
     inner = _inner(parenthesized)
+    if (parent.type, inner.type) == ("unary_expression", "await_expression"):
+        return True
     if parent.type not in _JS_SLOTS or (parent.start_byte == parenthesized.start_byte and _opens(inner)):
         return False
     if parent.type == "binary_expression":

@@ -85,7 +85,7 @@ def compared(rebuilt, actual):
 
 
 def _letters(lines):
-    return re.sub(r"""[\s"'\\,;()-]""", "", "".join(lines))
+    return re.sub(r"""[\s"'\\,;()/-]""", "", "".join(lines))
 
 
 def _fits(printed, line):
@@ -284,7 +284,7 @@ class _Rebuilding:
                 return self._by_line(rows, found[1], found[2])
             if (block := BLOCK.fullmatch(sentence)) and may_open_block:
                 return self._block(rows, block)
-            if found := re.fullmatch(rf"only reformatted(?:, from old lines {SPAN})?", sentence):
+            if found := re.fullmatch(rf"only reformatted(?:, from old lines? {SPAN})?", sentence):
                 assert not found[1] or int(found[1]) - 1 == source.at
                 old = source.take(len(_rows(*found.groups()) if found[1] else rows))
                 self.new.append(Reformatted(old, len(rows)))
