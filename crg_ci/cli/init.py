@@ -12,7 +12,8 @@ from crg_ci.cli.output import write_styled
 from crg_ci.cli.progress import progress_bar
 from crg_ci.config import OWN_FILE, config_source, load_options
 from crg_ci.errors import UsageError
-from crg_ci.history.replay import replay
+from crg_ci.history.calibrate import FEW_COMMITS
+from crg_ci.history.replay import Patience, replay
 from crg_ci.history.rows import Row
 from crg_ci.render.escape import terminal_text
 from crg_ci.render.layout import Page, Span
@@ -26,13 +27,20 @@ from crg_ci.setup.workflow import add_workflow
 from crg_ci.workers import worker_count
 
 _LABEL_WIDTH = 10
+_DEFAULT_COUNT = 100
+_PATIENCE = Patience(seconds=45, least_commits=FEW_COMMITS)
 _COUNT: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min=1)}
 
 
 @click.command()
 @shared.repository_options
 @click.option("--workflow", is_flag=True, help="Also write a GitHub workflow for pull requests.")
-@click.option("-n", "--max-count", default=100, help="Replay the newest N commits. [default: 100]", **_COUNT)
+@click.option(
+    "-n",
+    "--max-count",
+    help=f"Replay the newest N commits. [default: up to {_DEFAULT_COUNT}, for {_PATIENCE.seconds} seconds]",
+    **_COUNT,
+)
 @click.option("-j", "--jobs", help="Worker processes. [default: one a core]", **_COUNT)
 def command(**flags: Any) -> None:
     """Write a .crg-ci.toml that fits recent history, and add the hook to the pre-commit config.
@@ -49,15 +57,19 @@ def command(**flags: Any) -> None:
         _say(add_workflow(repository.root, origin, flags["workflow"]))
 
 
-def _config(repository: Repository, limit: int, jobs: int) -> list[Step]:
+def _config(repository: Repository, limit: int | None, jobs: int) -> list[Step]:
     if source := config_source(repository):
         load_options(repository, {})  # A broken config would stop every commit once the hook is in.
         return [Step("kept", f"the settings in {source}. `crg-ci history --fold` advises on them.")]
-    tasks = recent_commits(repository, limit)
+    tasks = recent_commits(repository, limit or _DEFAULT_COUNT)
     rows: list[Row] = []
     with progress_bar("Replaying recent commits", len(tasks)) as advance:
-        replay(tasks, jobs, rows.append, advance, debug="--debug" in sys.argv)
-    return write_config(repository.root, advise(rows))
+        replay(tasks, jobs, rows.append, advance, "--debug" in sys.argv, None if limit else _PATIENCE)
+    steps = write_config(repository.root, advise(rows))
+    if len(rows) < len(tasks):
+        how = f"For advice from all, remove {OWN_FILE} and run `crg-ci init -n {_DEFAULT_COUNT}`."
+        steps.append(Step("optional", f"To be quick, it replayed {len(rows)} of {len(tasks)} commits. {how}"))
+    return steps
 
 
 def _say(steps: Sequence[Step]) -> None:

@@ -24,6 +24,7 @@ def command(**flags: Any) -> None:
         from crg_ci.mcp.server import build_server
     except ImportError as error:
         raise UsageError(
-            f"The mcp extra is missing ({error}): in a clone of crg-ci, run pip install '.[mcp]'."
+            f"The mcp extra is missing ({error}): run pipx inject crg-ci 'mcp<3', "
+            "or pip install '.[mcp]' in a clone of crg-ci."
         ) from error
     build_server(tools).run("stdio")

@@ -1,9 +1,11 @@
 """Commits spread over worker processes, and their rows put back in order."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from crg_ci.history.rows import Row
 from crg_ci.history.worker import Task, measure_commit
@@ -13,10 +15,23 @@ from crg_ci.workers import WorkerDiedError, as_finished
 _LONGEST_RUN = 25
 
 
+class Patience(NamedTuple):
+    """A replay ends after this long, though not before it has measured that many."""
+
+    seconds: float
+    least_commits: int
+
+
 def replay(
-    tasks: Sequence[Task], jobs: int, keep: Callable[[Row], None], advance: Callable[[], None], debug: bool
+    tasks: Sequence[Task],
+    jobs: int,
+    keep: Callable[[Row], None],
+    advance: Callable[[], None],
+    debug: bool,
+    patience: Patience | None = None,
 ) -> None:
-    """Hands each row to `keep` as soon as those before it are done; on an interrupt, every finished one."""
+    """Hands each row to `keep` as soon as those before it are done; on an early end, every finished one."""
+    started = time.monotonic()
     early: dict[int, Row] = {}
     due = 0
     try:
@@ -29,6 +44,9 @@ def replay(
                     keep(early.pop(due))
                     due += 1
                 advance()
+                is_late = patience and time.monotonic() - started > patience.seconds
+                if patience and is_late and due + len(early) >= patience.least_commits:
+                    break
     finally:
         for index in sorted(early):
             keep(early[index])

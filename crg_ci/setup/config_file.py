@@ -47,6 +47,8 @@ def write_config(root: Path, advice: Advice) -> list[Step]:
     if "fail-on-breakage" in settings:
         gate += ", or one that breaks a reference"
     said = [f"{OWN_FILE}, with fold on and {gate}.", _failures(advice.calibration.suggested.failed, advice)]
+    if "fail-on-breakage" not in settings:
+        said.append("To fail one that breaks a reference too, uncomment fail-on-breakage.")
     if advice.excludes:
         kinds = ", ".join(dict.fromkeys(each.kind for each in advice.excludes))
         share = sum(each.tokens for each in advice.excludes) / _total(advice)

@@ -13,6 +13,7 @@ import yaml
 from crg_ci.errors import UsageError
 from crg_ci.repo import Repository
 from crg_ci.setup.origin import Origin
+from crg_ci.setup.own_hook import own_hook_step
 from crg_ci.setup.steps import Step, create
 from crg_ci.setup.yaml_list import as_item, with_item
 
@@ -41,9 +42,11 @@ hooks:
 def add_hook(repository: Repository, origin: Origin | None) -> list[Step]:
     entry, remark = _entry(origin)
     path = next((path for name in _NAMES if (path := repository.root / name).exists()), None)
+    if path is None and (step := own_hook_step(repository)):
+        return [step]
     if path is None:
         how = (
-            f"To gate commits, save this as {_NAMES[0]} and run `pre-commit install`, "
+            f"To gate commits, save this as {_NAMES[0]} and run `pre-commit install`{_how_to_get()}, "
             f"or call `crg-ci` from the pre-commit hook that you have.{remark}"
         )
         return [Step("to do", how, f"repos:\n{as_item(entry)}")]
@@ -111,4 +114,10 @@ def _installation(repository: Repository) -> list[Step]:
     git_dir = os.fsdecode(repository.git.run("rev-parse", "--git-common-dir")).removesuffix("\n")
     if (repository.root / git_dir / "hooks" / "pre-commit").exists():
         return []
-    return [Step("to do", "Run `pre-commit install`, so that git calls the hook.")]
+    return [Step("to do", f"Run `pre-commit install`{_how_to_get()}, so that git calls the hook.")]
+
+
+def _how_to_get() -> str:
+    return (
+        "" if shutil.which("pre-commit") or shutil.which("prek") else " (`pipx install pre-commit` gets it)"
+    )

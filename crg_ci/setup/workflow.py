@@ -25,8 +25,6 @@ def add_workflow(root: Path, origin: Origin | None, is_wanted: bool) -> list[Ste
     create(root / _FILE, template.replace(_PLACEHOLDER, action or _PLACEHOLDER).encode())
     steps = [Step("wrote", f"{_FILE}, which comments on pull requests and gates them.")]
     if not action:
-        why = "This copy of crg-ci was not installed from GitHub"
-        steps.append(
-            Step("to do", f"{why}, so replace {_PLACEHOLDER} in the workflow with where it is there.")
-        )
+        how = f"In the workflow, replace {_PLACEHOLDER} with crg-ci's GitHub repository and a commit of it."
+        steps.append(Step("to do", f"{how} This copy was not installed from GitHub, so it can't tell."))
     return steps

@@ -13,6 +13,7 @@ from typing import Any, Self
 from crg_ci.workers.errors import WorkerDiedError
 
 _SECONDS_TO_STOP = 1
+_SECONDS_TO_TIDY = 5
 _POLL_SECONDS = 0.2
 _START = "import sys; sys.path[:] = sys.argv[1:]; from crg_ci.workers.serve import serve; serve()"
 
@@ -52,9 +53,9 @@ class Crew:
         for _ in self._threads:
             self._runs.put(None)
         for process in self._processes:
-            for insist in (process.terminate, process.kill):
+            for seconds, insist in ((_SECONDS_TO_STOP, process.terminate), (_SECONDS_TO_TIDY, process.kill)):
                 with suppress(subprocess.TimeoutExpired):
-                    process.wait(_SECONDS_TO_STOP)
+                    process.wait(seconds)
                 insist()
         for thread in self._threads:
             thread.join()

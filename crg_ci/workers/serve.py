@@ -19,6 +19,14 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding removes the temporary folder.
     tune()
+    try:
+        _answer()
+    finally:
+        # What is left is the tidying up, which a signal would cut short.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+def _answer() -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError), open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # A stray print must not garble an answer.
         for served in count(1):

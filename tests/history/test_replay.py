@@ -10,6 +10,8 @@ import pytest
 from crg_ci.history.plan import plan
 from crg_ci.history.replay import replay
 from crg_ci.history.suite import SuiteEntry
+from crg_ci.workers import as_finished
+from tests.helpers import posix_only
 from tests.history.samples import grow, read_csv
 
 PROGRAM = Path(sys.executable).with_name("crg-ci")
@@ -97,3 +99,13 @@ def test_workers_import_nothing_from_the_repository(repo):
     done = subprocess.run([PROGRAM, "history"], cwd=repo.path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "1 measured" in done.stdout
+
+
+@posix_only
+def test_a_worker_that_is_slow_to_tidy_up_is_left_to_finish(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("crg_ci.workers.crew._SECONDS_TO_STOP", 0.2)
+    tidy = f"import time; time.sleep(0.6); open({str(tmp_path / 'tidied')!r}, 'w').close()"
+
+    list(as_finished(exec, [[f"import atexit; atexit.register(exec, {tidy!r}, {{}})"]], 1))
+
+    assert (tmp_path / "tidied").exists() and capfd.readouterr().err == ""

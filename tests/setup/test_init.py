@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from crg_ci.cli.main import main
+from crg_ci.history.replay import Patience
 from crg_ci.repo import Repository
 from crg_ci.setup import origin
 from crg_ci.setup.hook import add_hook
@@ -150,3 +152,32 @@ def test_an_install_from_git_pins_the_hook_and_the_workflow_to_itself(repo, tmp_
     assert entry == {"repo": url, "rev": COMMIT, "hooks": [{"id": "crg-ci"}]}
     workflow = yaml.safe_load((repo.path / ".github/workflows/crg-ci.yml").read_text("utf-8"))
     assert workflow["jobs"]["crg-ci"]["steps"][-1] == {"uses": f"acme/crg-ci@{COMMIT}"}
+
+
+@pytest.mark.parametrize("folder", [".husky", "tools/hooks"])
+def test_a_repository_with_hook_scripts_is_told_the_line_to_add(repo, folder):
+    script = f"{folder}/pre-commit"
+    repo.commit({script: "#!/bin/sh\n# crg-ci, some day\nlint\n"})
+    if folder != ".husky":
+        repo.git("config", "core.hooksPath", folder)
+
+    said = init(repo)
+
+    assert f"add this line to {script}" in said and "pre-commit install" not in said
+    assert repo.git("status", "--porcelain") == "?? .crg-ci.toml"
+    repo.write({script: "#!/bin/sh\ncrg-ci || exit\nlint\n"})
+    assert f"kept {script}" in init(repo)
+
+
+@pytest.mark.parametrize(("args", "replayed"), [([], 2), (["-n", "100"], 4)])
+def test_a_slow_replay_ends_early_and_says_so_unless_a_count_is_given(
+    repo, monkeypatch, capsys, args, replayed
+):
+    for number in range(5):
+        repo.commit({"a.py": f"x = {number}\n"})
+    monkeypatch.setattr("crg_ci.cli.init._PATIENCE", Patience(seconds=-1, least_commits=2))
+
+    assert main(["-C", str(repo.path), "init", "-j1", *args]) == 0
+
+    said = " ".join(capsys.readouterr().out.split())
+    assert f"read {replayed} commits" in said and ("replayed 2 of 4" in said) == (not args)
