@@ -89,7 +89,9 @@ def _declaration_leads(
     names = [(target.path, target.definition.qualified_name.partition(".")[0]) for target in targets]
     names += [(path, reference.name.name) for path, references in calls.items() for reference in references]
     for path, name in names:
-        if not workspace.language(path).modules.namespace.imports_name_files:
+        language = workspace.language(path)
+        adds_members_anywhere = language.types.open_types and not language.modules.namespace.goes_by_folder()
+        if adds_members_anywhere or not language.modules.namespace.imports_name_files:
             yield Lead(search_word(name), path)
 
 

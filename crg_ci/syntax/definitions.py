@@ -22,7 +22,7 @@ from crg_ci.syntax.model import (
     Scope,
     wrapped_by,
 )
-from crg_ci.syntax.rules import children, part, text
+from crg_ci.syntax.rules import children, is_identifier, part, text
 from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
 
@@ -250,4 +250,4 @@ def _literal_name(source: SourceFile, scope: Scope) -> str:
     if operator is None or operator.type not in ("=", ":") or operator.parent is None:
         return ""
     name = text(operator.parent.named_child(0))
-    return name if name.isidentifier() else ""
+    return name if is_identifier(name) else ""

@@ -87,8 +87,6 @@ class Scoping(NamedTuple):
     builtins: frozenset[str] = frozenset()
     implicit_names: str = NEVER
     """Functions that the language calls by itself, and members that every type has."""
-    unseen_pattern: str = NEVER + "NAME"
-    """Text that may define NAME in a way that the query can't see, so that it isn't reported as gone."""
 
     def is_implicit(self, name: str) -> bool:
         return re.fullmatch(self.implicit_names, name) is not None
@@ -138,8 +136,6 @@ class Types(NamedTuple):
     """A member that answers for every missing one."""
     member_pattern: str = "NAME"
     """Matches in at least every other file that refers to the member NAME."""
-    unseen_member_pattern: str = NEVER + "NAME"
-    """Text that may define the member NAME in a way that the query can't see."""
 
 
 class Modules(NamedTuple):

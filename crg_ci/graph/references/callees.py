@@ -27,7 +27,7 @@ def find_callees(resolver: Resolver, path: str, calls: list[Reference]) -> Itera
             values = resolver.members.of(values[0], DEFAULT_EXPORT, path)
         found = [value for value in values if isinstance(value, Found) and _is_callable(value)]
         # Of a function's overloads and alternatives in one file, the last is the one with the body.
-        run = [(_constructor(resolver, callee, call.call) or callee, callee) for callee in found]
+        run = [(_constructor(resolver, path, callee, call.call) or callee, callee) for callee in found]
         run.sort(key=lambda pair: pair[0].binding.kind == "constructor")
         for shown, callee in {pair[0].path: pair for pair in run}.values():
             definition = definition_at(resolver.workspace.source(shown.path), shown.binding.at)
@@ -41,6 +41,8 @@ def _is_callable(found: Found) -> bool:
     return bool(binding.name) and (binding.kind in FUNCTION_KINDS or binding.kind in TYPE_KINDS)
 
 
-def _constructor(resolver: Resolver, type_: Found, call: Call | None) -> Found | None:
-    chosen = resolver.members.constructors(type_, call) if call and type_.binding.kind in TYPE_KINDS else ()
+def _constructor(resolver: Resolver, path: str, type_: Found, call: Call | None) -> Found | None:
+    chosen = (
+        resolver.members.constructors(type_, call, path) if call and type_.binding.kind in TYPE_KINDS else ()
+    )
     return next((found for found in reversed(chosen) if isinstance(found, Found)), None)

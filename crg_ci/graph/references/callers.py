@@ -78,6 +78,9 @@ class CallerSearch:
             if target.removed and target.definition.name == DEFAULT_EXPORT:
                 self._default_exporters.add(target.path)
                 self._leads += import_leads(target.path)
+        for word, operators in self._matcher.callable_types.items():
+            own_words[operators[0].path].add(word)
+            self._leads.append(Lead(word, operators[0].path, needs_import=True))
         # The targets' own files come first, as they may export them under other names to search for.
         self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
         self._candidates.prepare([*self._narrowed(self._leads), *also])
@@ -86,7 +89,10 @@ class CallerSearch:
             self._look_through(self._candidates.choose(leads))
             while more := self._candidates.choose_more(self._fruitful):
                 self._look_through(more)
-        return {target: [sites[place] for place in sorted(sites)] for target, sites in self._sites.items()}
+        return {
+            target: self._matcher.with_likely_overrides(target, [sites[place] for place in sorted(sites)])
+            for target, sites in self._sites.items()
+        }
 
     def _is_wanted(self, path: str) -> bool:
         return not self._only_tests or is_test_path(path) or has_inline_tests(self._workspace.language(path))
@@ -107,16 +113,10 @@ class CallerSearch:
 
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
-        only_the_runner_calls = (
-            is_test_path(target.path)
-            and re.match(language.tests.names, target.spelled)
-            and not language.tests.injection.supplies(definition.kind)
-        )
         stays_home = not definition.member and (
             (definition.local and not escapes(self._workspace, target))
             or language.scoping.is_implicit(target.spelled)
         )
-        is_private = only_the_runner_calls or stays_home
         hints = [
             *definition.qualified_name.split(".")[:-1],
             module_word(target.path, language.modules.index_stems),
@@ -129,7 +129,7 @@ class CallerSearch:
         return Lead(
             search_word(target.spelled),
             target.path,
-            "file" if is_private else language.modules.reach(definition, target.path),
+            "file" if stays_home else language.modules.reach(definition, target.path),
             language.types.member_pattern if needs_receiver else "NAME",
             frozenset(map(search_word, hints)),
             keyword=_declaring_keyword(target),
@@ -143,6 +143,8 @@ class CallerSearch:
         words = words | self._follow_links(path, source)
         if words & self._constructed:
             words |= self._unsearched | self._follow_heirs(path, source)
+        if not words.isdisjoint(self._matcher.callable_types):
+            words |= self._follow_callable_instances(path, source)
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
         exported = {link.target for link in source.links if link.exported}
@@ -180,6 +182,12 @@ class CallerSearch:
                 self._leads.append(self._lead_to_alias(heir, path))
         self._constructed |= words
         return words
+
+    def _follow_callable_instances(self, path: str, source: SourceFile) -> set[bytes]:
+        instances = list(self._matcher.callable_instances(path, source))
+        for name, target in instances:
+            self._matcher.add_name(name, target)
+        return {search_word(name) for name, _ in instances}
 
     def _lead_to_alias(self, name: str, path: str) -> Lead:
         return Lead(search_word(name), path, needs_import=True, is_new=path in self._workspace.newcomers)

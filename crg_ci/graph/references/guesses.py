@@ -1,5 +1,7 @@
 """Whether a reference that didn't resolve to a definition may reach it all the same."""
 
+from enum import Enum
+
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import Target
 from crg_ci.graph.resolve.overloads import has_labels
@@ -18,6 +20,14 @@ from crg_ci.syntax.definitions import is_handed_out
 from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference, Super, wrapped_by
 
 
+class Guess(Enum):
+    BY_NAME = "only the name is known to be the same"
+    BY_SHAPE = "a call through an interface that the target's type may satisfy without naming it"
+    OVERRIDE = "a call through a type that the target's type inherits from"
+    RIVAL = "one of several overloads or definitions that the name may mean"
+    WRAPPED = "a call of what a wrapper made of the target"
+
+
 def owners_of(resolver: Resolver, target: Target) -> list[Found]:
     return resolver.members.owners(resolver.declared_at(target.path, target.definition.at))
 
@@ -29,39 +39,60 @@ def escapes(workspace: Workspace, target: Target) -> bool:
     return is_handed_out(workspace.source(target.path), target.definition.at)
 
 
-def may_mean(resolver: Resolver, path: str, reference: Reference, values: Values, target: Target) -> bool:
+def guess_at(
+    resolver: Resolver, path: str, reference: Reference, values: Values, target: Target
+) -> Guess | None:
     """For a reference that has the target's name, and that didn't resolve to it."""
     definition, language = target.definition, resolver.workspace.language(path)
     if definition.kind == "macro" and reference.call and not target.removed and not is_defined(values):
         # A macro is in scope by the order of the text, which no import shows.
-        return True
-    has_receiver = isinstance(reference.name, Member) or _is_taken_from_a_value(values, definition.name)
-    if definition.local and not definition.member:
-        return has_receiver and UNKNOWN in values and escapes(resolver.workspace, target)
-    if not definition.member:
+        return Guess.BY_NAME
+    if definition.member:
+        return _guess_at_member(resolver, path, reference, values, target)
+    if definition.local:
+        may_be = (
+            _has_receiver(reference, values) and UNKNOWN in values and escapes(resolver.workspace, target)
+        )
+    else:
         may_be_passed_around = language.scoping.loose_functions and reference.call and not target.removed
-        return UNLOCATED in values or bool(may_be_passed_around and (UNKNOWN in values or is_missing(values)))
+        may_be = UNLOCATED in values or bool(
+            may_be_passed_around and (UNKNOWN in values or is_missing(values))
+        )
+    return Guess.BY_NAME if may_be else None
+
+
+def _guess_at_member(
+    resolver: Resolver, path: str, reference: Reference, values: Values, target: Target
+) -> Guess | None:
+    definition, language = target.definition, resolver.workspace.language(path)
     is_used = (
         reference.call
         or definition.kind not in FUNCTION_KINDS - {"property"}
         or _is_taken_from_a_value(values, definition.name)
     )
-    if definition.kind == "constructor" or not is_used:
-        return False
     declared = None if target.removed else resolver.declared_at(target.path, definition.at)
-    if declared and not has_labels(declared, reference.call):
-        return False
+    if (
+        definition.kind == "constructor"
+        or not is_used
+        or (declared and not has_labels(declared, reference.call))
+    ):
+        return None
+    has_receiver = _has_receiver(reference, values)
     # A literal may be given more members later on.
     is_open = any(isinstance(v, Missing) and v.owner and v.owner.binding.kind == "object" for v in values)
     if (UNKNOWN in values or is_open) and (has_receiver or not is_defined(values)):
-        return True
+        return Guess.BY_NAME
     if target.removed:
-        return False
+        return None
     if not is_defined(values) and (
         _extends_many_types(resolver, target) or (language.scoping.loose_receivers and not has_receiver)
     ):
-        return True
-    return not _is_through_super(reference) and _may_dispatch_to(resolver, values, target)
+        return Guess.BY_NAME
+    return None if _is_through_super(reference) else _dispatch(resolver, values, target)
+
+
+def _has_receiver(reference: Reference, values: Values) -> bool:
+    return isinstance(reference.name, Member) or _is_taken_from_a_value(values, reference.name.name)
 
 
 def _is_taken_from_a_value(values: Values, name: str) -> bool:
@@ -88,19 +119,16 @@ def _extends_many_types(resolver: Resolver, target: Target) -> bool:
     return all(owner.binding.kind in ABSTRACT_KINDS for owner in owners_of(resolver, target))
 
 
-def _may_dispatch_to(resolver: Resolver, values: Values, target: Target) -> bool:
+def _dispatch(resolver: Resolver, values: Values, target: Target) -> Guess | None:
     """Whether the receiver's declared type is one that the target's type can stand in for."""
     members = resolver.members
     declared = [value.owner for value in values if isinstance(value, Missing) and value.owner][:1]
     if FOREIGN in values:
         declared = []
     declared += [owner for value in values if isinstance(value, Found) for owner in members.owners(value)]
-    if resolver.workspace.language(target.path).types.structural and any(
-        owner.binding.kind in ("interface", "shape") for owner in declared
-    ):
-        return True
-    return any(
-        members.identity(type_) in members.ancestors(owner)
-        for type_ in declared
-        for owner in owners_of(resolver, target)
-    )
+    owners = owners_of(resolver, target)
+    if any(members.identity(type_) in members.ancestors(owner) for type_ in declared for owner in owners):
+        return Guess.OVERRIDE
+    is_structural = resolver.workspace.language(target.path).types.structural
+    has_shape = is_structural and any(owner.binding.kind in ("interface", "shape") for owner in declared)
+    return Guess.BY_SHAPE if has_shape else None

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from crg_ci.graph.model import Target
-from crg_ci.graph.references.guesses import may_mean, owners_of
+from crg_ci.graph.model import Site, Target
+from crg_ci.graph.references.guesses import Guess, guess_at, owners_of
+from crg_ci.graph.references.likelihood import Likelihood
+from crg_ci.graph.resolve.extensions import extends_receiver
 from crg_ci.graph.resolve.injection import suppliers
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import (
+    UNKNOWN,
     Found,
     Missing,
     Module,
@@ -18,7 +21,9 @@ from crg_ci.graph.resolve.values import (
 )
 from crg_ci.report import Confidence
 from crg_ci.syntax import SourceFile
-from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Reference
+from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Member, Reference
+from crg_ci.syntax.references import variables_declared_with
+from crg_ci.words import search_word
 
 # A guess that would fit more definitions than this says nothing, and is kept for those in its own file.
 _MAX_NAMESAKES = 10
@@ -31,12 +36,15 @@ class Match(NamedTuple):
     """Only suspected: `findings/proof/` decides."""
     likely: bool = False
     """For a guess, whether guesses of its kind are mostly true."""
+    guess: Guess | None = None
 
 
 class Matcher:
     def __init__(self, resolver: Resolver, targets: Collection[Target]) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
+        self._likelihood = Likelihood(resolver)
+        self._through_bases: set[tuple[Target, str, int]] = set()
         self._names: set[str] = set()
         self._aliases: set[tuple[str, Target]] = set()
         self._namesakes: dict[str, list[Target]] = defaultdict(list)
@@ -44,6 +52,8 @@ class Matcher:
         self._removed: dict[tuple[str, str], Target] = {}
         self._removed_names = {target.definition.name for target in targets if target.removed}
         self._constructors: dict[object, list[Target]] = defaultdict(list)
+        self.callable_types: dict[bytes, list[Target]] = defaultdict(list)
+        """The call operators among the targets, by the word for their type."""
         for target in targets:
             definition = target.definition
             self._names |= {definition.name, target.spelled}
@@ -55,6 +65,9 @@ class Matcher:
                 self._removed[namespace, definition.qualified_name] = target
                 continue
             self._live[target.path, definition.at] = target
+            if definition.name == self._workspace.language(target.path).types.call_operator:
+                for owner in owners_of(resolver, target):
+                    self.callable_types[search_word(owner.binding.name)].append(target)
             if definition.kind == "constructor":
                 for owner in owners_of(resolver, target):
                     self._constructors[resolver.members.identity(owner)].append(target)
@@ -85,6 +98,27 @@ class Matcher:
                 (type_.name, found.target) for found in self._by_construction(Found(path, type_), Call(None))
             )
 
+    def callable_instances(self, path: str, source: SourceFile) -> Iterator[tuple[str, Target]]:
+        """The file's variables whose type has one of the call operators sought."""
+        for word, targets in self.callable_types.items():
+            for variable in variables_declared_with(source, word):
+                called = self._operators(Found(path, variable))
+                yield from (
+                    (variable.name, m.target)
+                    for m in self._by_definition(called, None)
+                    if m.target in targets
+                )
+
+    def _operators(self, variable: Found) -> Values:
+        operator = self._workspace.language(variable.path).types.call_operator
+        if not (operator and self.callable_types and variable.binding.inner is None):
+            return ()
+        # `alias = Type` holds the type itself, and calling that constructs.
+        if not variable.binding.type and not isinstance(variable.binding.value, Call):
+            return ()
+        types = self._resolver.value_of(variable)
+        return merge(self._resolver.member(type_, operator, variable.path) for type_ in types)
+
     def reference(self, path: str, reference: Reference) -> list[Match]:
         if reference.name.name not in self._names:
             return []
@@ -94,17 +128,45 @@ class Matcher:
         values = self._resolver.meanings(path, reference.name, reference.call)
         if reference.call:
             values = self._called(values)
-        matches = [*self._by_definition(values, reference.call), *self._by_absence(values)]
+        matches = [*self._by_definition(values, reference.call, path), *self._by_absence(values)]
         # A variable that holds a definition under another name is its own user, and is listed once.
         matches = [match for match in matches if self._goes_by(match.target, reference.name.name)]
         decided = {match.target for match in matches}
         namesakes = self._namesakes.get(reference.name.name, [])
         if len(namesakes) > _MAX_NAMESAKES:
             namesakes = self._in_file(path, reference.name.name)
-        guesses = [
-            t for t in namesakes if t not in decided and may_mean(self._resolver, path, reference, values, t)
+        for target in namesakes:
+            if target not in decided and (guess := guess_at(self._resolver, path, reference, values, target)):
+                matches += self._guessed(path, reference, target, guess)
+        return [self._weighed(path, reference, match) for match in matches]
+
+    def with_likely_overrides(self, target: Target, sites: list[Site]) -> list[Site]:
+        """A method that nothing calls directly is there to be called through its base."""
+        if any(site.call and site.confidence == "resolved" for site in sites):
+            return sites
+        return [
+            site._replace(likely=True) if (target, *site[:2]) in self._through_bases else site
+            for site in sites
         ]
-        return matches + [Match(target, "possible") for target in guesses]
+
+    def _guessed(self, path: str, reference: Reference, target: Target, guess: Guess) -> Iterator[Match]:
+        """An extension of a library's type is no guess where the receiver is known to have that type."""
+        resolver, access = self._resolver, reference.name
+        member = None if target.removed else resolver.declared_at(target.path, target.definition.at)
+        if member and isinstance(access, Member) and extends_receiver(resolver, path, access, member):
+            beside = self._workspace.source(member.path).bindings_in(member.binding.scope, access.name)
+            rivals = [Found(member.path, binding) for binding in beside]
+            overloads = tuple(rival for rival in rivals if extends_receiver(resolver, path, access, rival))
+            chosen = resolver.scopes.applicable(path, overloads, reference.call)
+            yield from (match for match in self._by_definition(chosen, None) if match.target == target)
+        else:
+            yield Match(target, "possible", guess=guess)
+
+    def _weighed(self, path: str, reference: Reference, match: Match) -> Match:
+        if match.guess is Guess.OVERRIDE and reference.call:
+            self._through_bases.add((match.target, path, reference.row))
+        is_likely = match.guess and self._likelihood.is_likely(match.guess, path, reference, match.target)
+        return match._replace(likely=True) if is_likely else match
 
     def _goes_by(self, target: Target, name: str) -> bool:
         return name in (target.definition.name, target.spelled) or (name, target) in self._aliases
@@ -118,25 +180,32 @@ class Matcher:
         return merge(
             self._resolver.members.of(value, DEFAULT_EXPORT, value.importer)
             if isinstance(value, Module)
-            else (value,)
+            else (value, *(self._operators(value) if isinstance(value, Found) else ()))
             for value in values
         )
 
-    def _by_definition(self, values: Values, call: Call | None) -> Iterator[Match]:
+    def _by_definition(self, values: Values, call: Call | None, user: str | None = None) -> Iterator[Match]:
         for value in values:
             if isinstance(value, Found):
-                if value.key in self._live:
-                    yield Match(self._live[value.key], "resolved" if value.sure else "possible")
+                if value.key in self._live and value.sure:
+                    yield Match(self._live[value.key], "resolved")
+                elif value.key in self._live:
+                    is_wrapped = (
+                        UNKNOWN in values and self._workspace.language(value.path).scoping.loose_functions
+                    )
+                    yield Match(
+                        self._live[value.key], "possible", guess=Guess.WRAPPED if is_wrapped else Guess.RIVAL
+                    )
                 if call and self._constructors and value.binding.kind in TYPE_KINDS:
-                    yield from self._by_construction(value, call)
+                    yield from self._by_construction(value, call, user)
 
-    def _by_construction(self, type_: Found, call: Call) -> Iterator[Match]:
+    def _by_construction(self, type_: Found, call: Call, user: str | None = None) -> Iterator[Match]:
         members = self._resolver.members
         for target in self._constructors.get(members.identity(members.constructed(type_)), ()):
             source = self._workspace.source(target.path)
             own = source.binding_at(target.definition.at)
             home = Found(target.path, source.opener(source.scope(own.scope)))
-            for chosen in members.constructors(home, call):
+            for chosen in members.constructors(home, call, user):
                 if isinstance(chosen, Found) and chosen.binding.at == own.at:
                     yield Match(target, "resolved" if type_.sure and chosen.sure else "possible")
 

@@ -84,8 +84,6 @@ BASH = Language(
             "readlink realpath rm sed sleep sort sudo tar test timeout wget which"
         ),
         implicit_names=r"(?:setup|teardown)(?:_file|_suite)?|setUp|tearDown",
-        # Any variable may come from the environment.
-        unseen_pattern=r"(?:\$\{?[#!]?|\(\(.*|\balias +)NAME",
     ),
     modules=Modules(
         namespace=WholeRepository(),

@@ -73,7 +73,6 @@ C = Language(
             "strdup strlcat strlcpy strndup strnlen strptime strsep timegm true vasprintf vsnprintf"
         ),
         implicit_names=r"main",
-        unseen_pattern=r"(?:#\s*define\s+|\bextern\b[^;(]*)NAME",
     ),
     modules=Modules(
         namespace=Linked(_HEADER.search, _PROTOTYPE),

@@ -267,7 +267,6 @@ JAVASCRIPT = Language(
             "Promise PromiseLike Awaited Partial Required Readonly NonNullable Omit Pick"
         ),
         constructor_name="constructor",
-        unseen_member_pattern=r"\.NAME\s*=[^=]",
         member_pattern=r"[.{,]\s*NAME",
     ),
     modules=Modules(

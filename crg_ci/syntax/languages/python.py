@@ -242,7 +242,6 @@ PYTHON = Language(
         plain_bases=words("object ABC Generic Protocol"),
         call_operator="__call__",
         catch_all="__getattr__",
-        unseen_member_pattern=r"\.NAME\s*=[^=]",
         member_pattern=r"\.\s*NAME",
     ),
     modules=Modules(

@@ -101,7 +101,6 @@ RUBY = Language(
         open_types=True,
         constructor_name="initialize",
         catch_all="method_missing",
-        unseen_member_pattern=r"(?::|\battr_\w+ .*|\balias )NAME",
     ),
     modules=Modules(
         namespace=WholeRepository(),

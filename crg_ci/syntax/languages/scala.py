@@ -103,8 +103,6 @@ SCALA = Language(
         loose_receivers=True,
         builtins=JVM_TYPES | words("Array Char Either Int Option Seq Unit Vector"),
         implicit_names=JVM_IMPLICIT_NAMES + r"|apply|unapply|unapplySeq|update|copy|this|\W+",
-        # A package object may inherit it from any trait.
-        unseen_pattern=r"^[ \t]+(?:\w+ )*(?:def|val|var)\s+NAME",
     ),
     types=Types(
         open_types=True,

@@ -1,0 +1,70 @@
+"""Which guesses are mostly true, and so worth a line of the context. The others are only counted."""
+
+import re
+
+from crg_ci.graph import limits
+from crg_ci.graph.model import Target
+from crg_ci.graph.references.guesses import Guess
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import FOREIGN
+from crg_ci.repo.model import Where
+from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference
+from crg_ci.words import search_word
+
+_TWO_WORDS = re.compile(r"[a-z\d][A-Z]|[^_]_+[^_]")
+
+
+class Likelihood:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+        self._distinctive: dict[Target, bool] = {}
+
+    def is_likely(self, guess: Guess, path: str, reference: Reference, target: Target) -> bool:
+        if not reference.call or target.removed:
+            return False
+        if guess in (Guess.BY_NAME, Guess.BY_SHAPE):
+            return (
+                self._suits(reference.call, target)
+                and not self._is_from_a_library(path, reference)
+                and self._is_distinctive(target)
+            )
+        return guess is Guess.WRAPPED
+
+    def _suits(self, call: Call, target: Target) -> bool:
+        arity = self._resolver.declared_at(target.path, target.definition.at).binding.arity
+        return arity is None or call.arguments is None or call.arguments in arity
+
+    def _is_from_a_library(self, path: str, reference: Reference) -> bool:
+        receiver = reference.name.of if isinstance(reference.name, Member) else None
+        return isinstance(receiver, Call) and self._resolver.values(path, receiver.callee, receiver) == (
+            FOREIGN,
+        )
+
+    def _is_distinctive(self, target: Target) -> bool:
+        """A single word is some library's name too, so it takes two, and no other function of that name."""
+        if target not in self._distinctive:
+            self._distinctive[target] = bool(_TWO_WORDS.search(target.definition.name)) and self._is_alone(
+                target
+            )
+        return self._distinctive[target]
+
+    def _is_alone(self, target: Target) -> bool:
+        workspace, name = self._workspace, target.definition.name
+        paths = workspace.files_naming(search_word(name), Where(workspace.suffixes(target.path)))
+        if len(paths) > limits.FILES_FOR_GUESSES.most:
+            return False
+        for path in dict.fromkeys((target.path, *paths)):
+            source = workspace.source_if_any(path)
+            for binding in source.bindings(name) if source else ():
+                is_another = binding.kind in FUNCTION_KINDS and (path, binding.at) != (
+                    target.path,
+                    target.definition.at,
+                )
+                if (
+                    source
+                    and is_another
+                    and source.scope(binding.scope).kind not in (*ABSTRACT_KINDS, "shape")
+                ):
+                    return False
+        return True
