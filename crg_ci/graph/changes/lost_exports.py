@@ -72,6 +72,9 @@ def _is_offered(workspace: Workspace, path: str, link: Link) -> bool:
     if language.modules.public != "definitions and imports":
         return link.exported
     start = link.target
+    if isinstance(start, Imported):
+        # A submodule's declaration, which goes with its file.
+        return bool((module := workspace.locate(start.module, path)) and module.gone)
     while isinstance(start, Member):
         start = start.of
     if start == link.target or stem_of(path) not in language.modules.index_stems:

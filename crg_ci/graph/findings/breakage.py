@@ -101,6 +101,8 @@ class Breakage:
             return
         from crg_ci.graph.findings.proof import calls
 
+        if not calls.takes_other_arguments(self._case, symbol):
+            return
         by_reason, name = defaultdict(list), symbol.definition.qualified_name
         for site in symbol.callers:
             if site.call and (reason := calls.mismatch(self._case, symbol, site)):

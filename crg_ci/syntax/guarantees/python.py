@@ -57,7 +57,7 @@ PYTHON = Guarantees(
     conditions={
         "try_statement": r"\bexcept\b(?: *:|[^:]*\b(?:Attribute|Name|Type)Error)",
         "with_statement": r"\A[^:]*(?:[Rr]aises|suppress)",
-        "if_statement": r"\A[^:]*(?:version|VERSION|PY[23])",
+        "if_statement": r"\A[^:]*(?:version_info|__version__|VERSION|\bPY[23])",
     },
     calls=Calls(
         rest=r"\A\*(?!\*)",

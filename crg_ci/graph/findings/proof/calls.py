@@ -10,6 +10,7 @@ from crg_ci.graph.model import ChangedSymbol, Site
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
 from crg_ci.syntax import SourceFile
+from crg_ci.syntax.definitions import definitions_named
 from crg_ci.syntax.guarantees import guarantees_of
 from crg_ci.syntax.guarantees.model import Arguments
 from crg_ci.syntax.model import TYPE_KINDS, Call, Member, Name, Qualifier, Reference, Super
@@ -27,6 +28,19 @@ class _Callees(NamedTuple):
     """The types that it constructs."""
     arguments: Arguments
     through_type: bool
+
+
+def takes_other_arguments(case: Case, symbol: ChangedSymbol) -> bool:
+    """False where only types or defaults' values changed, which spares looking at the callers."""
+    old, new = case.before.workspace.source_if_any(case.before.path(symbol.path)), case.workspace.source(symbol.path)
+    if old is None or symbol.previous is None or case.guarantees(symbol.path).calls is None:
+        return False
+    was, now = (
+        {signature_at(source, each.at) for each in definitions_named(source, symbol.definition.name)
+         if each.qualified_name == symbol.definition.qualified_name}
+        for source in (old, new)
+    )
+    return bool(was - now)
 
 
 def mismatch(case: Case, symbol: ChangedSymbol, site: Site) -> str | None:

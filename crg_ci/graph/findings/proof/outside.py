@@ -116,6 +116,10 @@ class Outside:
                 yield f"{path} may take its place"
         language = workspace.language_if_any(gone)
         word = search_word(module_word(gone, language.modules.index_stems if language else ())).lower()
+        for path in new_paths if language else ():
+            is_index = language is not None and stem_of(path) in language.modules.index_stems
+            if is_index and folder_of(path) == join(folder_of(gone), stem):
+                yield f"{path} may take its place"
         if language and language.modules.namespace.goes_by_folder():
             word = search_word(folder_of(gone).rpartition("/")[2]).lower()
         yield from (
