@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from crg_ci.syntax.comments import without_comments
 from crg_ci.syntax.definitions import definition_at
 from crg_ci.syntax.flow import BRANCH
-from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Scope
+from crg_ci.syntax.model import FUNCTION_KINDS, TYPE_KINDS, Call, Expr, Generic, Member, Name, Scope
 from crg_ci.syntax.rules import text
 from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
@@ -39,6 +39,13 @@ def is_under(source: SourceFile, at: int, statements: Mapping[str, str]) -> bool
         node.type in statements and re.search(statements[node.type], text(node))
         for node in source.nodes_around(at)
     )
+
+
+def spelled_base(base: Expr) -> str:
+    """A base's own name, less its package and its arguments."""
+    while isinstance(base, Call | Generic):
+        base = base.callee if isinstance(base, Call) else base.base
+    return base.name if isinstance(base, Name | Member) else ""
 
 
 def _start(source: SourceFile, scope: Scope) -> int:

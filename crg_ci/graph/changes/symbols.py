@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from crg_ci.graph.changes.renames import renames
 from crg_ci.graph.changes.rows import Rows, new_row
 from crg_ci.graph.model import ChangedSymbol
 from crg_ci.repo.model import FileChange
@@ -17,7 +17,6 @@ from crg_ci.words import search_word, word_offsets
 
 _SPACING = re.compile(r"\s+|,(?=\s*[)\]>])")
 _NEAR_TWINS = 16
-_MAX_RENAME_PAIRS = 2500
 
 
 def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | None) -> list[ChangedSymbol]:
@@ -45,12 +44,12 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
                 twins
             )
             symbols.append(symbol._replace(signature_changed=True) if lost_an_overload else symbol)
-    if old and new:
-        for previous, definition in _renames(file, old, new, removed, added):
-            removed.remove(previous)
-            added.remove(definition)
-            symbols.append(_pair(file.path, previous, definition))
-    symbols += [ChangedSymbol(file.path, found, "added") for found in added if not found.local]
+    renamed = renames(file, old, new, removed, added) if old and new else {}
+    symbols += [_pair(file.path, previous, definition) for previous, definition in renamed.items()]
+    removed, paired = [found for found in removed if found not in renamed], set(renamed.values())
+    symbols += [
+        ChangedSymbol(file.path, found, "added") for found in added if not (found.local or found in paired)
+    ]
     # A definition that a syntax error hides from the parser may well be there still.
     removed = [found for found in removed if not (new and _is_hidden(new, found, added_rows, removed_rows))]
     symbols += [ChangedSymbol(file.path, found, "removed") for found in removed if not found.local]
@@ -129,40 +128,3 @@ def _pair(path: str, previous: Definition, definition: Definition) -> ChangedSym
     return ChangedSymbol(
         path, definition, change, previous, has_signature and _shape(previous) != _shape(definition)
     )
-
-
-def _renames(
-    file: FileChange, old: SourceFile, new: SourceFile, removed: list[Definition], added: list[Definition]
-) -> list[tuple[Definition, Definition]]:
-    """Pairs under the same parent that keep most of their lines. A renamed type takes its members along."""
-    if not 0 < len(removed) * len(added) <= _MAX_RENAME_PAIRS:
-        return []
-    old_layout, new_layout = Layout(old), Layout(new)
-    unpaired = {definition: _lines(new_layout, definition) for definition in added}
-    new_names: dict[str, str] = {}
-    pairs = []
-    for previous in removed:
-        parent = previous.qualified_name.removesuffix(previous.name)
-        lines = _lines(old_layout, previous)
-        likeness = {
-            definition: 2.0 if definition.name == previous.name else _likeness(lines, its_lines)
-            for definition, its_lines in unpaired.items()
-            if definition.kind == previous.kind
-            and definition.qualified_name.removesuffix(definition.name) == new_names.get(parent, parent)
-        }
-        row = new_row(file.edits, previous.row)
-        best = max(likeness, key=lambda found: (likeness[found], -abs(found.row - row)), default=None)
-        if best and likeness[best] >= 0.6:
-            pairs.append((previous, best))
-            new_names[f"{previous.qualified_name}."] = f"{best.qualified_name}."
-            del unpaired[best]
-    return pairs
-
-
-def _lines(layout: Layout, definition: Definition) -> Counter[bytes]:
-    name = re.compile(rb"(?<!\w)" + re.escape(definition.name.encode()) + rb"(?!\w)")
-    return Counter(filter(None, (name.sub(b"", layout.line(row)).strip() for row in definition.rows)))
-
-
-def _likeness(lines: Counter[bytes], others: Counter[bytes]) -> float:
-    return (lines & others).total() / max(lines.total(), others.total(), 1)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from crg_ci.graph import limits
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.repo.model import Where
+from crg_ci.syntax.model import FILE_SCOPE
 from crg_ci.syntax.project import shared_depth, stem_of
 from crg_ci.words import matches_around, search_word
 
@@ -41,7 +42,7 @@ class DeclaringFiles:
         stems, changed = self._stems(name, user), self._workspace.changed
         likely = self.matching(paths, name, self._workspace.language(user).modules.declaration_pattern)
         most = limits.DECLARING_FILES.most
-        return sorted(
+        likely = sorted(
             likely,
             key=lambda path: (
                 stem_of(path) not in stems,
@@ -49,7 +50,15 @@ class DeclaringFiles:
                 -shared_depth(path, user),
                 path,
             ),
-        )[:most]
+        )
+        # Most files that only look as if they declare it don't, and leaving those out loses nothing.
+        if len(likely) > most and all(self._declares(path, name) for path in likely[: most + 1]):
+            self._workspace.limits_met.note(limits.DECLARING_FILES, name)
+        return likely[:most]
+
+    def _declares(self, path: str, name: str) -> bool:
+        source = self._workspace.source_if_any(path)
+        return bool(source and any(each.kind != "import" for each in source.bindings_in(FILE_SCOPE, name)))
 
     def matching(self, paths: Sequence[str], name: str, pattern: str = "NAME") -> list[str]:
         word = search_word(name)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from crg_ci.graph import limits
 from crg_ci.graph.files.candidates import Candidates
+from crg_ci.graph.findings.entry_points import is_run_from_outside
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Site, Target
 from crg_ci.graph.references.callers import CallerSearch
 from crg_ci.graph.resolve.resolver import Resolver
@@ -56,13 +58,19 @@ def with_indirect_tests(
     lacking = [symbol for file in files for symbol in file.symbols if needs_tests(symbol, resolver)]
     reached = {
         id(symbol): symbol._replace(
-            indirect_tests=tests, untested=not (tests or _search_was_capped(symbol, candidates))
+            indirect_tests=tests,
+            untested=not (
+                tests
+                or _search_was_cut(symbol, resolver, candidates)
+                or is_run_from_outside(resolver, symbol)
+            ),
         )
         for symbol, tests in zip(lacking, indirect_tests(resolver, candidates, lacking), strict=True)
     }
     return [file._replace(symbols=tuple(reached.get(id(s), s) for s in file.symbols)) for file in files]
 
 
-def _search_was_capped(symbol: ChangedSymbol, candidates: Candidates) -> bool:
+def _search_was_cut(symbol: ChangedSymbol, resolver: Resolver, candidates: Candidates) -> bool:
     names = [symbol.definition.name, *(site.within.name for site in symbol.callers if site.within)]
-    return any(search_word(name).decode() in candidates.capped for name in names)
+    cut = resolver.workspace.limits_met.subjects(limits.NAMESAKES, limits.DECLARING_FILES)
+    return any(name in cut or search_word(name).decode() in candidates.capped for name in names)

@@ -27,6 +27,7 @@ CSHARP = Guarantees(
     # A source generator can only add to a partial type, and an attribute asks for it.
     dynamic=r"(?s)\A(?=.*\bpartial\b).*(?:^|[{};])\s*\[[A-Za-z]",
     expansion=r"^\s*global using |^\s*extension\s*[(<]",
+    registration=r"^\s*\[(?!Obsolete|MethodImpl|Pure|SuppressMessage|return:)\w",
     conditions=dict.fromkeys(("preproc_if", "preproc_elif", "preproc_else"), ""),
     calls=Calls(
         optional=r"=(?!>)|\bOptional\b",

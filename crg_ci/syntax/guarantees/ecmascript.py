@@ -36,6 +36,7 @@ JAVASCRIPT = Guarantees(
         r"=\s*(?:module\.)?exports\s*[;=\n]"
     ),
     wrapper=_DECORATOR,
+    registration=_DECORATOR,
     binds_late=True,
     guards=(
         *_ASKS,

@@ -33,6 +33,7 @@ JAVA = Guarantees(
     build_files=r"(?:^|/)(?:pom\.xml|BUILD(?:\.bazel)?|[^/]*\.(?:gradle(?:\.kts)?|sbt|versions\.toml))$",
     may_define=(r"\b(?:class|interface|enum|record|object|typealias|trait)\s+NAME",),
     generator=_ANNOTATION,
+    registration=_ANNOTATION,
     calls=Calls(optional=r"(?!)", ignored=r"\A[\w.<>]+ this\Z", overloads=True),
 )
 

@@ -101,6 +101,8 @@ class Guarantees(NamedTuple):
     """In added lines: a macro or annotation that may define what the change removes."""
     wrapper: str = NEVER
     """Before a function's name: what can change the arguments that it takes."""
+    registration: str = NEVER
+    """Before a function's name: what can hand it to a framework."""
     binds_late: bool = False
     """Members are looked up when the code runs, so `self` may have those of any class mixed in with it."""
 

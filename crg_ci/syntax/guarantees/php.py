@@ -26,6 +26,7 @@ PHP = Guarantees(
         r"\bas (?:\w+ )?NAME\s*;",
     ),
     dynamic=r"function\s+__(?:get|callStatic)\b|\$this->\{?\$\w+\}?\s*=[^=]",
+    registration=r"#\[(?!\\?(?:Override|Deprecated))",
     binds_late=True,
     guards=(
         r"\b(?:\w+_exists|defined|is_callable|isset|empty)\([^()]*NAME",

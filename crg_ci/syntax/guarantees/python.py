@@ -48,6 +48,7 @@ PYTHON = Guarantees(
         r"^[^\s#].*\b(?:exec|locals|globals)\(|modules\[__name__\]"
     ),
     wrapper=_DECORATOR,
+    registration=_DECORATOR + r"(?<!@p(?=roperty))(?![\w.]*(?:_property|setter|deleter))",
     search_path=(b"sys.path", b"sys.modules"),
     binds_late=True,
     guards=(

@@ -37,6 +37,7 @@ RUST = Guarantees(
     dynamic_module=r"^\s*include!|\binclude_proto!",
     expansion=r"^ {0,4}(?!macro_rules)[\w:]+!\s*[({\[]|#\[macro_use\]|" + _ATTRIBUTE,
     wrapper=_ATTRIBUTE,
+    registration=_ATTRIBUTE,
     calls=Calls(
         optional=r"(?!)",
         receiver=r"\A(?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?self\b",

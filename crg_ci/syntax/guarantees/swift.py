@@ -26,6 +26,7 @@ SWIFT = Guarantees(
     generator=_MACRO + r"|^\s*#(?!if|else|endif)\w",
     expansion=r"^#(?!if|else|endif)\w",
     wrapper=_MACRO,
+    registration=_MACRO + "|@objc",
     calls=Calls(
         # A parameter that takes any number still has its label.
         optional=r"(?<![=!<>])=(?![=>])|\.\.\.",

@@ -145,3 +145,9 @@ def test_a_syntax_error_removes_nothing(repo):
     report = analyze(repo, "=== lib.py\ndef f(a«)→»:\n    return a\n=== u.py\nfrom lib import f\nf(1)\n")
     assert [symbol.name for symbol in report.symbols if symbol.change == "removed"] == []
     assert "did not parse cleanly" in report.warnings[0]
+
+
+def test_every_rename_of_a_file_is_found_however_many(repo):
+    functions = "".join(f"def «old→new»{n}(x):\n    return x + {n}\n" for n in range(120))
+    symbols = analyze(repo, f"=== a.py\n{functions}").symbols
+    assert [(each.old_name, each.name) for each in symbols] == [(f"old{n}", f"new{n}") for n in range(120)]

@@ -32,12 +32,18 @@ class _Callees(NamedTuple):
 
 def takes_other_arguments(case: Case, symbol: ChangedSymbol) -> bool:
     """False where only types or defaults' values changed, which spares looking at the callers."""
-    old, new = case.before.workspace.source_if_any(case.before.path(symbol.path)), case.workspace.source(symbol.path)
+    old, new = (
+        case.before.workspace.source_if_any(case.before.path(symbol.path)),
+        case.workspace.source(symbol.path),
+    )
     if old is None or symbol.previous is None or case.guarantees(symbol.path).calls is None:
         return False
     was, now = (
-        {signature_at(source, each.at) for each in definitions_named(source, symbol.definition.name)
-         if each.qualified_name == symbol.definition.qualified_name}
+        {
+            signature_at(source, each.at)
+            for each in definitions_named(source, symbol.definition.name)
+            if each.qualified_name == symbol.definition.qualified_name
+        }
         for source in (old, new)
     )
     return bool(was - now)

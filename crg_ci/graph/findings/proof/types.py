@@ -7,8 +7,8 @@ from crg_ci.graph.findings.proof.texts import Texts
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
 from crg_ci.syntax.guarantees import guarantees_of
-from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Call, Expr, Generic, Member, Name
-from crg_ci.syntax.outline import body, outline
+from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Call
+from crg_ci.syntax.outline import body, outline, spelled_base
 
 
 class Types:
@@ -70,7 +70,7 @@ class Types:
             guarantees_of(source.language).known_bases
         )
         for base in (base for scope in self._scopes(type_) for base in source.bases(scope)):
-            spelled = _spelled(base)
+            spelled = spelled_base(base)
             if spelled in known and not re.fullmatch(known[spelled], name):
                 continue
             values = self._resolver.values(type_.path, base)
@@ -97,9 +97,3 @@ class Types:
             # An open type's parts in its own file were read with it.
             if path != type_.path or not source.language.types.open_types:
                 yield f"{path} adds to {name}"
-
-
-def _spelled(base: Expr) -> str:
-    while isinstance(base, Call | Generic):
-        base = base.callee if isinstance(base, Call) else base.base
-    return base.name if isinstance(base, Name | Member) else ""

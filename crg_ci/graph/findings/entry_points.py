@@ -1,0 +1,69 @@
+"""Functions that something outside the repository calls. Tests reach them through it, by no name of ours."""
+
+import re
+
+from crg_ci.graph.model import ChangedSymbol, Site
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import Found
+from crg_ci.syntax.guarantees import guarantees_of
+from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, Definition, Name
+from crg_ci.syntax.outline import spelled_base
+from crg_ci.text import decode
+
+
+def is_run_from_outside(resolver: Resolver, symbol: ChangedSymbol) -> bool:
+    """Whether a framework calls the function itself, or one of its callers."""
+    definition = symbol.definition
+    sure = [site for site in symbol.callers if site.confidence == "resolved" and not _is_inside(site, symbol)]
+    if not any(site.call for site in sure):
+        is_handed_over = bool(sure) and definition.kind != "property"
+        return is_handed_over or _is_offered(resolver, symbol.path, definition)
+    return any(
+        _is_offered(resolver, site.path, site.within) if site.within else _is_in_a_callback(resolver, site)
+        for site in sure
+    )
+
+
+def _is_inside(site: Site, symbol: ChangedSymbol) -> bool:
+    return site.path == symbol.path and site.row in symbol.definition.rows
+
+
+def _is_offered(resolver: Resolver, path: str, definition: Definition) -> bool:
+    """By a decorator or an attribute, by a place in a library's subclass, or as its file's default export."""
+    source = resolver.workspace.source(path)
+    if _is_marked(resolver, path, definition):
+        return True
+    if not definition.member:
+        defaults = (link.target for link in source.links_named(DEFAULT_EXPORT) if link.exported)
+        return definition.name == DEFAULT_EXPORT or any(
+            isinstance(target, Name) and target.name == definition.name for target in defaults
+        )
+    members = resolver.members
+    owners = members.owners(resolver.declared_at(path, definition.at))
+    return any(
+        _has_a_library_base(resolver, each) for owner in owners for each in (owner, *members.lineage(owner))
+    )
+
+
+def _is_marked(resolver: Resolver, path: str, definition: Definition) -> bool:
+    source = resolver.workspace.source(path)
+    above = decode(source.data[source.line_starts[definition.rows.start] : definition.at])
+    return re.search(guarantees_of(source.language).registration, above, re.MULTILINE) is not None
+
+
+def _has_a_library_base(resolver: Resolver, type_: Found) -> bool:
+    source, inner = resolver.workspace.source(type_.path), type_.binding.inner
+    plain = {*source.language.types.plain_bases, *guarantees_of(source.language).known_bases}
+    return any(
+        spelled_base(base) not in plain
+        and not any(isinstance(each, Found) for each in resolver.values(type_.path, base))
+        for scope in ([] if inner is None else [inner, *source.extensions(type_.binding.name)])
+        for base in source.bases(scope)
+    )
+
+
+def _is_in_a_callback(resolver: Resolver, site: Site) -> bool:
+    """A nameless function at a file's top level, as in `app.get("/", () => ...)`."""
+    source = resolver.workspace.source(site.path)
+    at = site.use.name.at if site.use and not isinstance(site.use.name, str) else 0
+    return any(scope.kind in FUNCTION_KINDS for scope in source.scopes_at(at))
