@@ -1,9 +1,10 @@
 """Replays past commits, and lists errors, incomplete contexts, the slowest commits and breakage findings.
 
-    python benchmarks/soak.py [-n N] [--jobs N] CLONE...
+    python benchmarks/soak.py [-n N] [--jobs N] [--breakage] CLONE...
 
 Each worker takes a stretch of commits through one pipeline, so times have no start-up in them, and some
-parses are reused. Exits with 1 after an error or an incomplete context.
+parses are reused. Exits with 1 after an error or an incomplete context. `--breakage` is quicker: it builds
+only the graph, and so checks no context.
 """
 
 import os
@@ -18,9 +19,11 @@ from typing import NamedTuple
 
 from harness import argument_parser, last_commits, missing_lines, name_of, print_table, source_line
 
+from crg_ci.graph import build_graph
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository, Selection
+from crg_ci.syntax import ParseCache
 
 SLOWEST = 10
 
@@ -35,35 +38,49 @@ class Outcome(NamedTuple):
     findings: tuple[tuple[str, ...], ...] = ()
 
 
-def replay(pipeline, clone, commit):
+def graph_of(pipeline, parses, commit):
+    change = pipeline.repository.read_change(Selection(commit=commit))
+    return build_graph(change, parses, Options(untested=False))
+
+
+def replay(pipeline, clone, commit, parses=None):
+    """With `parses`, only the graph is built."""
     start = time.perf_counter()
     try:
-        measurement = pipeline.measure(Selection(commit=commit))
+        measurement = None if parses else pipeline.measure(Selection(commit=commit))
+        result = measurement.report if measurement else graph_of(pipeline, parses, commit)
     except Exception as error:  # noqa: BLE001 - a crash is what the soak looks for
         frame = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
         return Outcome(name_of(clone), commit[:8], time.perf_counter() - start, cause)
-    seconds, report = time.perf_counter() - start, measurement.report
+    seconds = time.perf_counter() - start
     findings = tuple(
-        (kind, f"{path}:{line}", message, f"`` {source_line(clone, commit, path, line)} ``")
-        for kind, path, line, message in (finding for finding in report.findings if finding.is_breakage)
+        (
+            each.kind,
+            f"{each.path}:{each.line}",
+            each.message,
+            f"`` {source_line(clone, commit, *each[1:3])} ``",
+        )
+        for each in result.findings
+        if each.is_breakage
     )
-    missing = tuple(missing_lines(clone, commit, measurement))
-    return Outcome(name_of(clone), commit[:8], seconds, "", len(report.files), missing, findings)
+    missing = tuple(missing_lines(clone, commit, measurement)) if measurement else ()
+    return Outcome(name_of(clone), commit[:8], seconds, "", len(result.files), missing, findings)
 
 
-def replay_stretch(clone, commits):
+def replay_stretch(clone, only_breakage, commits):
     with Repository.open(clone) as repository:
-        pipeline = Pipeline(repository, Options())
-        return [replay(pipeline, clone, commit) for commit in commits]
+        pipeline, parses = Pipeline(repository, Options()), ParseCache() if only_breakage else None
+        return [replay(pipeline, clone, commit, parses) for commit in commits]
 
 
-def soak(clone, count, jobs):
+def soak(clone, count, jobs, only_breakage):
     commits = last_commits(clone, count)
     size = -(-len(commits) // jobs) or sys.exit(f"No commit to replay in {clone}.")
     stretches = [commits[start : start + size] for start in range(0, len(commits), size)]
     with ProcessPoolExecutor(jobs) as pool:
-        return [outcome for part in pool.map(partial(replay_stretch, clone), stretches) for outcome in part]
+        parts = pool.map(partial(replay_stretch, clone, only_breakage), stretches)
+        return [outcome for part in parts for outcome in part]
 
 
 def summary(outcomes):
@@ -100,13 +117,14 @@ def main():
     parser.add_argument("clones", nargs="+", metavar="CLONE")
     parser.add_argument("-n", type=int, default=500, help="commits a clone (default: 500)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="workers (default: every core)")
+    parser.add_argument("--breakage", action="store_true", help="look only for breakage findings")
     arguments = parser.parse_args()
 
     every = []
 
     def rows():
         for clone in arguments.clones:
-            outcomes = soak(clone, arguments.n, arguments.jobs)
+            outcomes = soak(clone, arguments.n, arguments.jobs, arguments.breakage)
             every.extend(outcomes)
             yield summary(outcomes)
 

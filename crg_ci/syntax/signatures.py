@@ -5,9 +5,10 @@ from itertools import groupby
 
 from tree_sitter import Node
 
+from crg_ci.syntax.captures import Declaration
 from crg_ci.syntax.guarantees import guarantees_of
 from crg_ci.syntax.guarantees.model import Arguments, Calls, Parameter, Signature
-from crg_ci.syntax.model import Reference
+from crg_ci.syntax.model import TYPE_KINDS, Reference
 from crg_ci.syntax.outline import header
 from crg_ci.syntax.rules import part, text
 from crg_ci.syntax.source import SourceFile
@@ -18,13 +19,11 @@ _ARGUMENT_LIST = re.compile(r"(?:value_)?arguments|argument_list|token_tree")
 def signature_at(source: SourceFile, at: int) -> Signature | None:
     """Of the function, prototype or class header whose name starts at an offset."""
     calls, declared = guarantees_of(source.language).calls, source.captures.declarations[at]
-    value = declared.part("value")
-    holder = part(value or declared.node, "parameters") or declared.part("parameters")
-    # A variable that holds a function is called as its declared type says.
-    if calls is None or holder is None or (value and part(declared.node, "type")):
+    if calls is None:
         return None
-    has_list = holder != declared.node or any(child.type == "(" for child in holder.children)
-    written = _listed(holder) if has_list else []
+    written = _parameters(declared)
+    if written is None and declared.kind in TYPE_KINDS:
+        written = calls.fields_as_parameters(declared.node, header(source, at))
     if written is None or any(_has(calls.unreadable, each) for each in written):
         return None
     kind = source.tree.kind_of(declared, source.tree.home_scope(declared))
@@ -67,6 +66,16 @@ def misfit(signature: Signature, arguments: Arguments) -> str | None:
     if arguments.trailing > len(rest) and not signature.more_positions:
         return "too many arguments"
     return "too few arguments" if sum(each.required for each in rest) > arguments.trailing else None
+
+
+def _parameters(declared: Declaration) -> list[str] | None:
+    value = declared.part("value")
+    holder = part(value or declared.node, "parameters") or declared.part("parameters")
+    # A variable that holds a function is called as its declared type says.
+    if holder is None or (value and part(declared.node, "type")):
+        return None
+    has_list = holder != declared.node or any(child.type == "(" for child in holder.children)
+    return _listed(holder) if has_list else []
 
 
 def _signature(calls: Calls, written: list[str]) -> Signature:

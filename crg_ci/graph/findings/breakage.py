@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from crg_ci.graph.changes.rows import Rows
 from crg_ci.graph.findings.stale_imports import stranded_imports
 from crg_ci.graph.model import Break, ChangedSymbol, FileGraph, Site, Target
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.repo.model import Change
 from crg_ci.report import Finding
+from crg_ci.syntax.model import TYPE_KINDS
 
 if TYPE_CHECKING:
     from crg_ci.graph.findings.proof.case import Case
@@ -35,6 +37,7 @@ class Breakage:
 
     def __init__(self, change: Change, resolver: Resolver) -> None:
         self._change, self._resolver = change, resolver
+        self._added = {file.path: Rows(edit.new for edit in file.edits) for file in change.files}
 
     def judged(
         self, file: FileGraph, lost: Mapping[Target, Sequence[Site]], stale: Sequence[Site]
@@ -97,15 +100,22 @@ class Breakage:
             )
 
     def _mismatches(self, symbol: ChangedSymbol) -> Iterator[Break]:
-        if not (symbol.signature_changed and any(site.call for site in symbol.callers)):
+        sites = [site for site in symbol.callers if site.call]
+        if not symbol.signature_changed:
+            # A new function may take over old calls, and a type's fields may be its parameters.
+            is_suspect = symbol.change == "added" or (
+                symbol.change == "modified" and symbol.definition.kind in TYPE_KINDS
+            )
+            sites = [site for site in sites if is_suspect and site.row not in self._added.get(site.path, ())]
+        if not sites:
             return
         from crg_ci.graph.findings.proof import calls
 
         if not calls.takes_other_arguments(self._case, symbol):
             return
         by_reason, name = defaultdict(list), symbol.definition.qualified_name
-        for site in symbol.callers:
-            if site.call and (reason := calls.mismatch(self._case, symbol, site)):
+        for site in sites:
+            if reason := calls.mismatch(self._case, symbol, site):
                 by_reason[reason].append((site, calls.gaps(self._case, symbol, site)))
         for reason, suspects in by_reason.items():
             message = f"calls {name} with {reason}, now that its parameters in {symbol.path} have changed"

@@ -58,5 +58,5 @@ CPP = C._replace(
     opens_a_library=r"\busing\s+namespace\s+(?:std|boost)\b",
     dynamic=r"\busing\s+[\w:<>]+::\w+\s*;|operator\s*->",
     excuse=r"\b(?:decltype|requires)\b",
-    calls=_CALLS._replace(overloads=True, given_constructors=frozenset({1})),
+    calls=_CALLS._replace(overloads=True, given_constructors={1: ""}),
 )

@@ -36,6 +36,6 @@ CSHARP = Guarantees(
         parameter_keyword=r"(\w+)\s*(?:=[^\]]*)?\Z",
         argument_keyword=r"\A@?(\w+)\s*:(?!:)",
         overloads=True,
-        given_constructors=frozenset({0}),
+        given_constructors={0: r"\bstruct\b"},
     ),
 )

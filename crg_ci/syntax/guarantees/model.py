@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from crg_ci.syntax.language import NEVER
 
 
@@ -54,8 +56,10 @@ class Calls(NamedTuple):
     trailing_closures: bool = False
     overloads: bool = False
     """A call that doesn't fit the nearest function of its name goes on to look for another."""
-    given_constructors: frozenset[int] = frozenset()
-    """Numbers of arguments for which a type may have a constructor that nobody wrote."""
+    given_constructors: Mapping[int, str] = {}
+    """By its number of arguments, a constructor that nobody wrote, and the header of a type that has it."""
+    fields_as_parameters: Callable[[Node, str], list[str] | None] = lambda type_, header: None
+    """Where a type's constructor is made from its fields, their texts."""
     refine: Callable[[Signature, list[str], str, str], Signature] = lambda signature, *written: signature
     """Corrects a signature, given its parameters' texts, its kind, and the text before its name."""
     readings: Callable[[Arguments], Iterable[Arguments]] = lambda arguments: (arguments,)

@@ -1,11 +1,16 @@
 import re
 
+from tree_sitter import Node
+
 from crg_ci.syntax.guarantees.model import Calls, Guarantees, Signature, any_but
+from crg_ci.syntax.rules import children, part, text
 
 _DECORATOR = r"^[ \t]*" + any_but(
     "abstractmethod asynccontextmanager cache classmethod contextmanager dataclass deprecated final "
     "lru_cache overload override staticmethod total_ordering unique"
 )
+_DATACLASS = re.compile(r"@(?:dataclasses\.)?dataclass\b")
+_NAMED_TUPLE = re.compile(r"\((?:typing\.)?NamedTuple\)")
 _ENUM = r"name|value|_\w+_"
 _EXCEPTION = r"args|with_traceback|add_note"
 
@@ -22,6 +27,20 @@ def _refine(signature: Signature, written: list[str], kind: str, header: str) ->
     return signature._replace(
         parameters=parameters, more_positions=signature.more_positions and "*" not in written
     )
+
+
+def _fields(type_: Node, header: str) -> list[str] | None:
+    """Of a dataclass or a named tuple that inherits nothing, and has only plain fields."""
+    bases = text(part(type_, "superclasses"))
+    if not (_NAMED_TUPLE.fullmatch(bases) or (_DATACLASS.search(header) and not bases)):
+        return None
+    statements = (
+        part(each, 0) for each in children(part(type_, "body")) if each.type == "expression_statement"
+    )
+    fields = [text(each) for each in statements if each and each.type == "assignment" and part(each, "type")]
+    if re.search(r"\b(?:init|kw_only) *=|KW_ONLY", header + "".join(fields)):
+        return None
+    return [each for each in fields if "ClassVar" not in each]
 
 
 PYTHON = Guarantees(
@@ -67,6 +86,7 @@ PYTHON = Guarantees(
         parameter_keyword=r"\A(\w+)",
         argument_keyword=r"\A(\w+)\s*=(?!=)",
         spread=r"\A\*",
+        fields_as_parameters=_fields,
         refine=_refine,
     ),
 )

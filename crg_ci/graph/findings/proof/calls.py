@@ -36,8 +36,8 @@ def takes_other_arguments(case: Case, symbol: ChangedSymbol) -> bool:
         case.before.workspace.source_if_any(case.before.path(symbol.path)),
         case.workspace.source(symbol.path),
     )
-    if old is None or symbol.previous is None or case.guarantees(symbol.path).calls is None:
-        return False
+    if case.guarantees(symbol.path).calls is None or old is None or symbol.previous is None:
+        return symbol.change == "added"
     was, now = (
         {
             signature_at(source, each.at)
@@ -67,6 +67,8 @@ def mismatch(case: Case, symbol: ChangedSymbol, site: Site) -> str | None:
     for old_use in before.references(path, use):
         was = _callees(before.resolver, before.path(path), old_use)
         if was and was.arguments == now.arguments:
+            if was.made and not was.functions and was.arguments == Arguments(0):
+                return reasons[0]
             for found in was.functions:
                 if _misfit(before.workspace.source(found.path), found.binding.at, was) is None:
                     return reasons[0]
@@ -89,9 +91,12 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     owners = [owner for found in callees.functions for owner in members.owners(found)]
     receivers = _receivers(case.resolver, site.path, use) or owners
     if callees.made:
-        if callees.arguments.positions in calls.given_constructors and not callees.arguments.keywords:
-            yield "the language may supply a constructor"
+        given = (
+            None if callees.arguments.keywords else calls.given_constructors.get(callees.arguments.positions)
+        )
         for type_ in callees.made:
+            if given is not None and re.search(given, header(workspace.source(type_.path), type_.binding.at)):
+                yield "the language may supply a constructor"
             inherits = type_.key not in [owner.key for owner in owners] or (
                 calls.overloads and name != type_.binding.name
             )
@@ -172,6 +177,8 @@ def _callees(resolver: Resolver, path: str, use: Reference) -> _Callees | None:
     for type_ in made:
         constructors = members.constructors(members.constructed(type_), any_call)
         functions += [value for value in constructors if isinstance(value, Found)]
+        if not constructors and signature_at(resolver.workspace.source(type_.path), type_.binding.at):
+            functions.append(type_)
     calls = guarantees_of(source.language).calls
     for function in list(functions) if calls and calls.overloads and not made else ():
         for ancestor in (each for owner in members.owners(function) for each in members.lineage(owner)):
