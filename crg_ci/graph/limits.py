@@ -26,6 +26,11 @@ FILES_FOR_GUESSES = Limit(
     40, "These names are common, so files that can't import them were not searched for possible callers"
 )
 
+# A guess that would fit more definitions than this says nothing, and is kept for those in its own file.
+NAMESAKES = Limit(
+    10, "More than {most} changed definitions share these names, so possible callers may be missing"
+)
+
 # Until this many files have been chosen, reading them all is quicker than telling whose imports lead where.
 UNSIFTED_FILES = 120
 
@@ -72,6 +77,10 @@ class LimitsMet:
 
     def note(self, limit: Limit, subject: str) -> None:
         self._subjects[limit.warning.format(most=limit.most)].add(subject)
+
+    def subjects(self, *limits: Limit) -> set[str]:
+        warnings = (limit.warning.format(most=limit.most) for limit in limits)
+        return {subject for warning in warnings for subject in self._subjects.get(warning, ())}
 
     def warnings(self) -> Iterator[str]:
         for warning, subjects in sorted(self._subjects.items()):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from crg_ci.graph import limits
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.references.guesses import Guess, guess_at, owners_of
 from crg_ci.graph.references.likelihood import Likelihood
@@ -24,9 +25,6 @@ from crg_ci.syntax import SourceFile
 from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Member, Reference
 from crg_ci.syntax.references import variables_declared_with
 from crg_ci.words import search_word
-
-# A guess that would fit more definitions than this says nothing, and is kept for those in its own file.
-_MAX_NAMESAKES = 10
 
 
 class Match(NamedTuple):
@@ -133,7 +131,9 @@ class Matcher:
         matches = [match for match in matches if self._goes_by(match.target, reference.name.name)]
         decided = {match.target for match in matches}
         namesakes = self._namesakes.get(reference.name.name, [])
-        if len(namesakes) > _MAX_NAMESAKES:
+        if len(namesakes) > limits.NAMESAKES.most:
+            if not is_defined(values):
+                self._workspace.limits_met.note(limits.NAMESAKES, reference.name.name)
             namesakes = self._in_file(path, reference.name.name)
         for target in namesakes:
             if target not in decided and (guess := guess_at(self._resolver, path, reference, values, target)):
@@ -172,7 +172,7 @@ class Matcher:
         return name in (target.definition.name, target.spelled) or (name, target) in self._aliases
 
     def _in_file(self, path: str, name: str) -> list[Target]:
-        bindings = self._workspace.source(path).bindings(name)[:_MAX_NAMESAKES]
+        bindings = self._workspace.source(path).bindings(name)[: limits.NAMESAKES.most]
         return [self._live[path, binding.at] for binding in bindings if (path, binding.at) in self._live]
 
     def _called(self, values: Values) -> Values:

@@ -137,7 +137,7 @@ SOURCES = {
     "ts": (
         "lib.ts",
         "export const target = () => «1→2»;",
-        "import {{ target }} from '{}lib';\nit('a', () => target());",
+        "import {{ target }} from '{}lib';\nfunction run() {{ target(); }}",
     ),
     "go": (
         "lib.go",
