@@ -6,7 +6,7 @@ from tests.graph.scenario import analyze
 
 CALLED_FROM_OUTSIDE = {
     "a decorated route": '=== app.py\nimport web\n@web.get("/")\ndef home(): return «1→2»',
-    "what a route calls": '=== app.py\nimport web\ndef load(): return «1→2»\n@web.get("/")\ndef home(): load()',
+    "what a route calls": "=== app.py\nimport web\ndef load(): return «1→2»\n@web.get\ndef home(): load()",
     "a library's subclass": "=== app.py\nimport web\nclass Home(web.View):\n    def get(self): return «1→2»",
     "a handler that is passed on": (
         '=== a.go\npackage m\nimport "net/http"\nfunc home() int { return «1→2» }\n'
