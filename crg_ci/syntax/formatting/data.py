@@ -13,6 +13,7 @@ _CSS = re.compile(
     | (?P<mark> [{};,(] | :(?![^;{}]{0,500}\{) )
     | url\([^"')]*\) | "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | [\#@]\{[^}]*+\} | \\. | [\w-]+ | ."""
 )
+_CLOSES = re.compile(r"\s*\}")
 _SETTING = re.compile(r"""["'].*["']|(?:\#|//|/\*).*|[\w.+-]+|[=!<>&|:]+|\[+|\]+|[^ \t]""")
 _LONG_STRING = re.compile(r"""<<-?([\w-]+)\s*$|("{3}|'{3})""")
 
@@ -32,6 +33,8 @@ def css_tokens(lines: Sequence[str]) -> Tokens:
         kind, text = found.lastgroup, found[0]
         if kind == "space":
             is_spaced = True
+        elif text == ";" and _CLOSES.match(found.string, found.end()):
+            is_spaced, follows_mark = False, True
         else:
             if is_spaced and not follows_mark and text not in ("{", "}", ";", ",", ")"):
                 tokens[row].append(" ")

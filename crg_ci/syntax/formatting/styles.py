@@ -25,10 +25,27 @@ def _may_end_a_statement(before: bytes, after: bytes) -> bool:
     return not (goes_on or after.startswith((b")", b"]", b"}", b".", b"?.", b"&.")))
 
 
+def _borders_on_a_directive(before: bytes, after: bytes) -> bool:
+    return before.startswith(b"#") or after.startswith(b"#")
+
+
+def _plain_string(node: Node, text: str) -> str | None:
+    """Where single and double quotes differ only in what they escape and interpolate."""
+    return f'"{text[1:-1]}"' if re.fullmatch(r"""(['"])[^'"\\#$\n]*\1""", text) else None
+
+
+def _ends_its_parent(parent: Node, mark: Node) -> bool:
+    return mark.end_byte == parent.end_byte
+
+
+_JS_NEEDS_WHAT_FOLLOWS = re.compile(
+    rb"(?<![\w.$])(?:abstract|async|declare|interface|module|namespace|static|throw|type|using|yield)$"
+)
+
+
 def _js_forbids_a_break(before: bytes, after: bytes) -> bool:
-    if re.search(
-        rb"(?<![\w.$])(?:abstract|async|declare|interface|module|namespace|type|using|yield)$", before
-    ):
+    before = before[-20:]
+    if _JS_NEEDS_WHAT_FOLLOWS.search(before):
         return not after.startswith((b")", b"]", b"}", b"."))
     return bool(re.match(rb"=>|(?:as|satisfies) |!(?!=)|\+\+|--", after) and re.search(rb"[\w)\]]$", before))
 
@@ -88,9 +105,12 @@ def _js_lone_parameter(node: Node, text: str) -> str | None:
 _JAVASCRIPT = Style(
     lists=_types(
         "arguments array array_pattern enum_body export_clause formal_parameters named_imports object "
-        "object_pattern tuple_type"
+        "object_pattern tuple_type type_parameters"
     ),
-    is_spare_semicolon=lambda parent: parent.type not in ("empty_statement", "for_statement"),
+    spare_marks={
+        ";": lambda parent, _: parent.type not in ("empty_statement", "for_statement"),
+        ",": lambda parent, _: parent.type in ("interface_body", "object_type"),
+    },
     are_spare_parentheses=_js_spare_parentheses,
     spellings={"string": _js_string, "formal_parameters": _js_lone_parameter},
     line_break_counts=_js_forbids_a_break,
@@ -127,31 +147,74 @@ def _is_python_docstring(node: Node) -> bool:
     return bool(node.parent and node.parent.type == "expression_statement" and node.parent.child_count == 1)
 
 
+def _python_spare_comma(parent: Node, comma: Node) -> bool:
+    """The last in `x[a, b,]`. The only one, in `x[a,]`, makes a tuple."""
+    if parent.type not in ("subscript", "type_parameter"):
+        return False
+    following = comma.next_sibling
+    return bool(following and following.type == "]") and sum(c.type == "," for c in parent.children) > 1
+
+
+_SHELL_OPERATORS = _types("; ;; | |& && || ( ) > >> < $(")
+
+
+def _shell_gap(parent: Node, left: Node, right: Node, space: bytes) -> str:
+    """Space parts words, which `[` and `{` are too, and the grammar lets its absence pass."""
+    space = re.sub(rb"\\\r?\n", b"", space)
+    if parent.type == "test_command" and b"\n" in space:
+        return "new line"
+    return " " if space and _SHELL_OPERATORS.isdisjoint((left.type, right.type)) else ""
+
+
+def _swift_gap(parent: Node, left: Node, right: Node, space: bytes) -> str:
+    """`a - b` subtracts, and `a -b` doesn't."""
+    is_operator = (re.fullmatch(r"[-+*/%<>=!&|^?~]+|custom_operator", node.type) for node in (left, right))
+    return " " if parent.type.endswith("_expression") and any(is_operator) else ""
+
+
 _PYTHON = Style(
     lists=_types("argument_list dictionary import_from_statement list parameters set tuple"),
     are_spare_parentheses=lambda parent, parenthesized: (
         parent.type in _PYTHON_SLOTS and _inner(parenthesized).type in _PYTHON_OPERANDS
     ),
+    spare_marks={
+        **dict.fromkeys("()", lambda parent, _: parent.type == "import_from_statement"),
+        ",": _python_spare_comma,
+    },
     spellings={"string": _python_string},
     blocks=_types("block"),
     has_logical_lines=True,
 )
 
+_C = Style(lists=_types("enumerator_list initializer_list"), line_break_counts=_borders_on_a_directive)
+
 STYLES = {
     "tree_sitter_javascript": _JAVASCRIPT,
     "tree_sitter_typescript": _JAVASCRIPT,
     "tree_sitter_python": _PYTHON,
-    "tree_sitter_go": Style(lists=_types("argument_list literal_value parameter_list")),
+    "tree_sitter_go": Style(
+        lists=_types("argument_list literal_value parameter_list"),
+        line_break_counts=lambda before, after: after.startswith(b")") and not before.endswith(b","),
+    ),
     "tree_sitter_rust": Style(
         lists=_types(
             "arguments array_expression enum_variant_list field_declaration_list field_initializer_list "
-            "parameters tuple_expression use_list"
-        )
+            "parameters struct_pattern tuple_expression type_arguments type_parameters use_list"
+        ),
+        spare_marks={
+            ",": lambda parent, mark: (
+                parent.type in ("match_arm", "where_clause") and _ends_its_parent(parent, mark)
+            )
+        },
     ),
-    "tree_sitter_c": Style(lists=_types("enumerator_list initializer_list")),
-    "tree_sitter_cpp": Style(lists=_types("enumerator_list initializer_list")),
-    "tree_sitter_c_sharp": Style(lists=_types("enum_member_declaration_list initializer_expression")),
-    "tree_sitter_java": Style(lists=_types("array_initializer")),
+    "tree_sitter_bash": Style(spellings={"expansion": lambda _, text: text}, gap=_shell_gap),
+    "tree_sitter_c": _C,
+    "tree_sitter_cpp": _C,
+    "tree_sitter_c_sharp": Style(
+        lists=_types("enum_member_declaration_list initializer_expression"),
+        line_break_counts=_borders_on_a_directive,
+    ),
+    "tree_sitter_java": Style(lists=_types("array_initializer enum_body")),
     "tree_sitter_kotlin": Style(
         lists=_types("class_parameters function_value_parameters value_arguments"),
         line_break_counts=_may_end_a_statement,
@@ -161,13 +224,17 @@ STYLES = {
         is_template=lambda data: b"?>" in data or not data.startswith((b"<?php", b"#!")),
     ),
     "tree_sitter_ruby": Style(
-        lists=_types("argument_list array hash"), line_break_counts=_may_end_a_statement
+        lists=_types("argument_list array hash"),
+        spellings={"string": _plain_string},
+        line_break_counts=_may_end_a_statement,
     ),
     "tree_sitter_scala": Style(
         blocks=_types("indented_block indented_cases"), line_break_counts=_may_end_a_statement
     ),
     "tree_sitter_swift": Style(
-        lists=_types("array_literal dictionary_literal"), line_break_counts=_may_end_a_statement
+        lists=_types("array_literal dictionary_literal"),
+        gap=_swift_gap,
+        line_break_counts=_may_end_a_statement,
     ),
 }
 """By the grammar's wheel."""

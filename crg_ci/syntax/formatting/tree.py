@@ -11,6 +11,8 @@ from crg_ci.syntax.formatting.model import UNREADABLE, Style, Tokens
 
 _LITERAL = re.compile(r"string|heredoc|nowdoc|regex|char|^text$|template_literal|subshell|shell_command|xml")
 _HOLDS_LITERALS = frozenset({"concatenated_string", "chained_string"})
+_HAS_ITS_PLACE = re.compile(r"#!|=begin|#.{0,40}coding[:=]")
+"""Comments that work only where they stand."""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 _MAX_DEPTH = 150
 
@@ -39,6 +41,7 @@ class _Reader:
         self._lines = data.split(b"\n")
         self._indents = [b""]
         self._brackets = 0
+        self._continued_row = -1
         self.is_misaligned = False
         """The grammar accepts indentation that the language refuses, and guesses at the blocks."""
 
@@ -80,7 +83,7 @@ class _Reader:
 
     def _children(self, parent: Node, depth: int, bare: bool = False) -> None:
         children, rows, brackets = parent.children, self._rows, self._brackets
-        text_types = self._style.text_holders.get(parent.type)
+        text_types, gap = self._style.text_holders.get(parent.type), self._style.gap
         at, at_row = parent.start_byte, parent.start_point[0]
         for index, child in enumerate(children):
             kind, start = child.type, child.start_byte
@@ -88,6 +91,8 @@ class _Reader:
                 continue
             if start > at:
                 (self._markup_text if text_types else self.between)(at, start, at_row)
+                if index and gap and (token := gap(parent, children[index - 1], child, self._data[at:start])):
+                    self.tokens[at_row].append(token)
             at, at_row = child.end_byte, child.end_point[0]
             if self._style.has_logical_lines and not self._brackets:
                 self._check_alignment(child)
@@ -103,12 +108,14 @@ class _Reader:
         kind = child.type
         if child.has_error:
             self.node(child, depth)
+        elif kind == "line_continuation" and style.has_logical_lines:
+            self._continued_row = child.end_point[0]
         elif kind == "parenthesized_expression" and style.are_spare_parentheses(parent, child):
             self._line_start(*child.start_point)
             self._children(child, depth, bare=True)
         elif not (
             (kind == "," and parent.type in style.lists and _is_trailing(children, index))
-            or (kind == ";" and style.is_spare_semicolon(parent))
+            or (kind in style.spare_marks and style.spare_marks[kind](parent, child))
             or not (child.is_named or kind.strip())
         ):
             if parent.type in style.blocks and not child.is_extra:
@@ -130,18 +137,21 @@ class _Reader:
     def _line_start(self, row: int, column: int) -> None:
         style = self._style
         if style.has_logical_lines and not self._brackets and self._is_first(row, column):
-            self.tokens[row].append("new line")
+            self.tokens[row] += ["new line"] * (row != self._continued_row)
         elif style.line_break_counts and self._is_first(row, column):
             above = next(filter(None, (self._lines[at].strip() for at in range(row - 1, -1, -1))), b",")
-            if style.line_break_counts(above[-20:], self._lines[row][column:]):
+            if style.line_break_counts(above, self._lines[row][column:]):
                 self.tokens[row].append("new line")
 
     def _comment(self, node: Node, row: int, column: int) -> None:
         """A comment may be a directive for its own line, for the next one, or for the whole file."""
         text = self._text(node.start_byte, node.end_byte).rstrip()
         place = "above" if self._is_first(row, column) else "beside"
-        self.tokens[row].append(f"at {node.start_byte}" if text.startswith("#!") else place)
-        self.tokens.add_comment(row, text)
+        if _HAS_ITS_PLACE.match(text):
+            self.tokens.add_verbatim(row, f"at {row}:{column} {text}")
+        else:
+            self.tokens[row].append(place)
+            self.tokens.add_comment(row, text)
         below = row + text.count("\n") + 1
         if place == "above" and below < len(self._lines) - 1 and not self._lines[below].strip():
             self.tokens[below].append("detached")
@@ -169,10 +179,10 @@ class _Reader:
 
 
 def _is_trailing(children: list[Node], index: int) -> bool:
-    """Not in `[a,,]`, where it makes a hole, nor after `...rest`, where it is an error."""
+    """Not in `[a,,]`, where it makes a hole, nor after `...rest` or `&block`, where it is an error."""
     following = (children[at] for at in range(index + 1, len(children)))
     after = next((child for child in following if not child.is_extra), None)
     before = next(children[at] for at in range(index - 1, -1, -1) if not (at and children[at].is_extra))
     is_last = after is not None and after.type in (")", "]", "}", ">")
     takes_rest = "rest" in before.type or (before.child_count and "rest" in before.children[0].type)
-    return is_last and before.is_named and not takes_rest
+    return is_last and before.is_named and not takes_rest and before.type != "block_argument"
