@@ -12,7 +12,7 @@ from crg_ci.graph.findings import stale_imports as stale
 from crg_ci.graph.findings.breakage import Breakage, findings
 from crg_ci.graph.findings.untested import untested, with_indirect_tests
 from crg_ci.graph.model import ChangedSymbol, FileGraph, Graph, Target
-from crg_ci.graph.read_changed import read_changed
+from crg_ci.graph.read_changed import only_outlined, read_changed
 from crg_ci.graph.references.callees import find_callees
 from crg_ci.graph.references.callers import CallerSearch
 from crg_ci.graph.references.related.search import RelatedSearch
@@ -28,8 +28,12 @@ from crg_ci.words import search_word
 def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     workspace = Workspace(change, parses)
     resolver, candidates = Resolver(workspace), Candidates(workspace)
-    files, calls, dropped = [], {}, {}
-    for file, added_calls in read_changed(workspace, change.files):
+    files, calls, dropped, outlines = [], {}, {}, {}
+    outlined = only_outlined(change.files)
+    for file, added_calls in read_changed(workspace, change.files, outlined):
+        if file.change.path in outlined:
+            outlines[file.change.path] = file
+            continue
         files.append(file)
         calls[file.change.path] = added_calls
         dropped[file.change.path] = [*lost_exports(workspace, file), *lost_members(workspace, file)]
@@ -66,7 +70,8 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     if options.untested:
         files = with_indirect_tests(files, resolver, candidates)
     related = related_search.run(resolver, files)
-    files = [file._replace(related=related.get(file.change.path, ())) for file in files]
+    searched = {file.change.path: file._replace(related=related.get(file.change.path, ())) for file in files}
+    files = [searched.get(file.path) or outlines[file.path] for file in change.files]
     warnings = (
         *_warnings(files),
         *workspace.limits_met.warnings(),

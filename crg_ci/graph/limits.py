@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from crg_ci.syntax.parsing import MAX_NESTING, PARSE_SECONDS
+from crg_ci.syntax.bounded import PARSE_SECONDS
+from crg_ci.syntax.parsing import MAX_NESTING
 
 
 class Limit(NamedTuple):
@@ -40,6 +41,12 @@ TRACED_IMPORTERS = 100
 # A few new files cost little to search for, and old code may have been importing them in vain.
 NEW_FILES_SEARCHED = 10
 
+# New files are printed whole, so their callers among each other add nothing, and their facts fill the memory.
+NEW_SOURCE_BYTES = Limit(
+    4_000_000,
+    "New files hold over {most:,} bytes of code, so their callers, callees and tests were not sought",
+)
+
 # Starting a worker costs about as much as reading half of this.
 BYTES_A_WORKER = 700_000
 BYTES_A_BATCH = 100_000
@@ -58,7 +65,7 @@ DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the d
 RELATED_WORDS = Limit(300, "Related places were sought by {most} words only, which left out some in")
 FILES_A_RARE_WORD = 20
 
-# `syntax/parsing.py` enforces these two.
+# `syntax/` enforces these two.
 NESTING = Limit(MAX_NESTING, "Nested deeper than the limit of {most:,}, and so read as text")
 PARSE_TIME = Limit(PARSE_SECONDS, "The parser did not finish in time, so these were read as text")
 

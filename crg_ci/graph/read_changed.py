@@ -1,6 +1,6 @@
 """The first look at each changed file: its changed definitions and added calls, on every core if large."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence, Set
 from contextlib import closing
 from itertools import chain
 from typing import NamedTuple
@@ -23,6 +23,11 @@ from crg_ci.syntax.parsing import Refusal
 from crg_ci.words import search_word
 
 
+class _Task(NamedTuple):
+    file: FileChange
+    is_outlined: bool
+
+
 class _Look(NamedTuple):
     analysis: Analysis
     symbols: tuple[ChangedSymbol, ...] = ()
@@ -30,15 +35,21 @@ class _Look(NamedTuple):
     refusal: Refusal | None = None
 
 
+def only_outlined(files: Sequence[FileChange]) -> set[str]:
+    """The new files, where they are too much to look further than their definitions."""
+    new = [file for file in files if not file.old and file.edits and language_of(file)]
+    return {file.path for file in new} if sum(map(_size, new)) > limits.NEW_SOURCE_BYTES.most else set()
+
+
 def read_changed(
-    workspace: Workspace, files: Sequence[FileChange]
+    workspace: Workspace, files: Sequence[FileChange], outlined: Set[str]
 ) -> Iterator[tuple[FileGraph, list[Reference]]]:
     edited = [file for file in files if file.edits and language_of(file)]
     size, size_of_new = sum(map(_size, edited)), sum(_size(file) for file in edited if not file.old)
     # The context needs an edited file's tree again, so as long as the trees can be kept, they are made here.
     jobs = jobs_for(size if size > TREE_BYTES else size_of_new)
-    parses = workspace.parses
-    with closing(_by_workers(edited, parses, jobs) if jobs > 1 else _here(edited, parses)) as looks:
+    parses, tasks = workspace.parses, [_Task(file, file.path in outlined) for file in edited]
+    with closing(_by_workers(tasks, parses, jobs) if jobs > 1 else _here(tasks, parses)) as looks:
         for file in files:
             language = language_of(file)
             look = next(looks) if language and file.edits else _Look("graph" if language else "text")
@@ -46,6 +57,8 @@ def read_changed(
                 workspace.limits_met.note(limits.REFUSALS[look.refusal], file.path)
             if len(look.calls) == limits.CALLS_A_FILE.most:
                 workspace.limits_met.note(limits.CALLS_A_FILE, file.path)
+            if file.path in outlined:
+                workspace.limits_met.note(limits.NEW_SOURCE_BYTES, file.path)
             name = language.name if language else None
             yield FileGraph(file, name, look.analysis, look.symbols), list(look.calls)
 
@@ -55,19 +68,22 @@ def _size(file: FileChange) -> int:
     return len(blob.data) if blob else 0
 
 
-def _here(files: Sequence[FileChange], parses: ParseCache) -> Generator[_Look, None, None]:
-    for file in look_ahead(files, lambda file: parses.sides(file)[1]):
-        yield _look_at(file, parses)
-        before = parses.sides(file)[0]
-        if before and not any(edit.old for edit in file.edits):
+def _here(tasks: Sequence[_Task], parses: ParseCache) -> Generator[_Look, None, None]:
+    for task in look_ahead(tasks, lambda task: parses.sides(task.file)):
+        yield _look_at(task, parses)
+        before, after = parses.sides(task.file)
+        if before and not any(edit.old for edit in task.file.edits):
             parses.done_with(before)
+        if after and task.is_outlined:
+            parses.forget(after)
 
 
-def _by_workers(files: Sequence[FileChange], parses: ParseCache, jobs: int) -> Generator[_Look, None, None]:
-    batches = workers.batches((file._replace(patch=b"") for file in files), _size, limits.BYTES_A_BATCH)
+def _by_workers(tasks: Sequence[_Task], parses: ParseCache, jobs: int) -> Generator[_Look, None, None]:
+    light = (task._replace(file=task.file._replace(patch=b"")) for task in tasks)
+    batches = workers.batches(light, lambda task: _size(task.file), limits.BYTES_A_BATCH)
     with closing(workers.in_order(_look_at_batch, batches, jobs)) as results:
-        for file, (look, reading, old_outcome) in zip(files, chain.from_iterable(results), strict=True):
-            before, after = parses.sides(file)
+        for task, (look, reading, old_outcome) in zip(tasks, chain.from_iterable(results), strict=True):
+            before, after = parses.sides(task.file)
             if after and reading:
                 adopt(after, reading)
             if before:
@@ -75,30 +91,30 @@ def _by_workers(files: Sequence[FileChange], parses: ParseCache, jobs: int) -> G
             yield look
 
 
-def _look_at_batch(files: list[FileChange]) -> list[tuple[_Look, Reading | None, Outcome | None]]:
+def _look_at_batch(tasks: list[_Task]) -> list[tuple[_Look, Reading | None, Outcome | None]]:
     results = []
-    for file in files:
+    for task in tasks:
         parses = ParseCache()
-        after = parses.sides(file)[1]
-        look, before = _look_at(file, parses), parses.sides(file)[0]
-        if after:
+        look, (before, after), reading = _look_at(task, parses), parses.sides(task.file), None
+        if after and not task.is_outlined:
             # A file is searched for its own changed names, and for those that it imports.
             names = (
                 *(symbol.definition.name for symbol in look.symbols),
                 *(link.name for link in after.links),
             )
             complete(after, set(map(search_word, names)))
-        reading = Reading(after.facts, after.outcome) if after else None
+            reading = Reading(after.facts, after.outcome)
         results.append((look, reading, before.outcome if before else None))
+        for source in filter(None, (before, after)):
+            parses.forget(source)
     return results
 
 
-def _look_at(file: FileChange, parses: ParseCache) -> _Look:
-    if new := parses.sides(file)[1]:
-        new.start_parsing()  # First, so that the old side can reuse its tree.
-    old = parses.sides(file)[0]
+def _look_at(task: _Task, parses: ParseCache) -> _Look:
+    old, new = parses.sides(task.file)
     if refusal := (new and new.refusal) or (old and old.refusal):
         return _Look("text", refusal=refusal)
     is_partial = any(source.has_errors for source in (new or old,) if source)
-    symbols = tuple(changed_symbols(file, old, new))
-    return _Look("partial" if is_partial else "graph", symbols, added_calls(file, new) if new else ())
+    symbols = tuple(changed_symbols(task.file, old, new))
+    calls = added_calls(task.file, new) if new and not task.is_outlined else ()
+    return _Look("partial" if is_partial else "graph", symbols, calls)

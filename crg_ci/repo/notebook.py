@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 
@@ -32,7 +34,8 @@ def read_notebook(data: bytes) -> Notebook | None:
         return None
 
 
-def source_rows(data: bytes) -> list[int]:
+@lru_cache(maxsize=2)
+def source_rows(data: bytes) -> Sequence[int]:
     """For each cell, the row of the file at which its source starts. Empty unless a line has a row."""
     lines = data.split(b"\n")
     first = next((found for line in lines if (found := re.match(rb'(\s+)"cell_type":', line))), None)

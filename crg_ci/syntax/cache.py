@@ -8,7 +8,6 @@ from crg_ci.repo.model import Blob, FileChange
 from crg_ci.syntax.complete import complete
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.languages import language_for, language_of
-from crg_ci.syntax.parsing import Later
 from crg_ci.syntax.source import SourceFile
 
 # Both are in bytes of source. A tree takes some forty times that, and facts up to ten times.
@@ -46,8 +45,6 @@ class ParseCache:
         if language is None:
             return None, None
         before, after = (blob and self.get(language, blob) for blob in (file.old, file.new))
-        if before and after and after.has_tree and not (before.parses or before.outcome):
-            before.start_parsing(Later(after.tree.parsing, file.edits))
         return before, after
 
     def start_on(self, files: Iterable[tuple[str, Blob]]) -> None:
@@ -63,6 +60,14 @@ class ParseCache:
         """Its tree is unlikely to be needed again, so it goes unless the change is small."""
         if source in self._with_trees and self._tree_bytes > _SPARE_TREE_BYTES:
             self._drop_tree(source)
+
+    def forget(self, source: SourceFile) -> None:
+        """Frees its tree and facts now, where the collector of cycles would come too late."""
+        if source in self._with_trees:
+            del self._with_trees[source]
+            self._tree_bytes -= len(source.data)
+        source.drop_tree()
+        vars(source).pop("facts", None)
 
     def _admit_tree(self, source: SourceFile) -> None:
         self._with_trees[source] = None
@@ -84,11 +89,11 @@ def _start(source: SourceFile) -> None:
         source.start_parsing()
 
 
-def look_ahead(items: Iterable[T], source_of: Callable[[T], SourceFile | None]) -> Iterator[T]:
+def look_ahead(items: Iterable[T], sources_of: Callable[[T], Iterable[SourceFile | None]]) -> Iterator[T]:
     """The items, each after the files of the next few have begun parsing."""
     waiting: deque[T] = deque()
     for item in items:
-        if source := source_of(item):
+        for source in filter(None, sources_of(item)):
             _start(source)
         waiting.append(item)
         if len(waiting) > _FILES_AHEAD:

@@ -15,7 +15,7 @@ from crg_ci.syntax.facts import Facts
 from crg_ci.syntax.flow import Flow, flow_of
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.model import Binding, Expr, Link, Scope
-from crg_ci.syntax.parsing import Later, Parsing, Refusal
+from crg_ci.syntax.parsing import Parsing, Refusal
 from crg_ci.syntax.tree import ParsedFile, Spans
 
 _MAX_SPANS = 200
@@ -41,12 +41,12 @@ class SourceFile:
 
     # The tree, which only `syntax/` may look at.
 
-    def start_parsing(self, later: Later | None = None) -> ParsedFile:
+    def start_parsing(self) -> ParsedFile:
         if self._tree is None and self._part_of:
             whole, spans = self._part_of
             self._tree = ParsedFile(self.language, self.data, whole.tree.parsing, spans)
         elif self._tree is None:
-            self._tree = ParsedFile(self.language, self.data, Parsing(self.language, self.data, later))
+            self._tree = ParsedFile(self.language, self.data, Parsing(self.language, self.data))
             self.parses += 1
             self._on_parse(self)
         return self._tree

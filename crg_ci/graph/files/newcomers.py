@@ -11,7 +11,7 @@ from crg_ci.words import search_word, words_in
 
 def unknown_to_old_code(files: Sequence[FileGraph]) -> set[str]:
     """Old code only comes to use a new file through a changed one, which then names it or what it defines."""
-    names = {file.change.path: _outer_names(file) for file in files if file.symbols and not file.change.old}
+    names = {file.change.path: _outer_names(file) for file in files if file.language and not file.change.old}
     if len(names) <= limits.NEW_FILES_SEARCHED:
         return set()
     changes = {file.change.path: file.change for file in files if file.language}

@@ -136,7 +136,7 @@ class Workspace:
         jobs = jobs_for(sum(len(request.blob.data) for request in unread))
         remote = dict.fromkeys(request.path for request in unread if jobs > 1)
         with closing(read_by_workers(unread, map(self.source, remote), jobs)) as from_workers:
-            for path in look_ahead(readable, lambda path: None if path in remote else self.source(path)):
+            for path in look_ahead(readable, lambda path: [] if path in remote else [self.source(path)]):
                 source = next(from_workers) if path in remote else self.source(path)
                 if source.refusal:
                     self.limits_met.note(REFUSALS[source.refusal], path)

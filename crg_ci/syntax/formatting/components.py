@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from tree_sitter import Parser
-
+from crg_ci.syntax.bounded import parse_piece
 from crg_ci.syntax.formatting.data import css_tokens
 from crg_ci.syntax.formatting.model import Tokens
 from crg_ci.syntax.formatting.styles import STYLES
 from crg_ci.syntax.formatting.tree import tree_tokens
-from crg_ci.syntax.grammar import load_grammar
 from crg_ci.syntax.source import SourceFile
 
 _SECTION = re.compile(
@@ -123,8 +121,8 @@ def _add_tag(tokens: Tokens, row: int, tag: str) -> None:
 def _expression(text: str) -> Tokens:
     code = f"[{text}];\n".encode()
     if len(code) <= _LONGEST_EXPRESSION:
-        root = Parser(load_grammar(f"{_GRAMMAR}:language_typescript")).parse(code).root_node
-        if not (root.has_error or text.rstrip().endswith(",")):
+        root = parse_piece(f"{_GRAMMAR}:language_typescript", code)
+        if root and not (root.has_error or text.rstrip().endswith(",")):
             return tree_tokens(root, code, STYLES[_GRAMMAR], range(code.count(b"\n")))
     tokens = Tokens()
     tokens.add_verbatim(0, f"[{text}]")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from crg_ci.syntax.grammar import load_grammar
+from crg_ci.syntax.bounded import parse_piece
 from crg_ci.syntax.project import Project, folders_above, join
 from crg_ci.syntax.rules import children, part, text
 
@@ -32,9 +32,9 @@ def _configured(project: Project, folder: str) -> list[tuple[str, str]]:
     for path in filter(_CONFIG.search, project.files_in(folder)):
         code = project.text(path)
         if "alias" in code and len(code) < _MAX_CONFIG_CHARACTERS:
-            tree = Parser(load_grammar("tree_sitter_javascript:language")).parse(code.encode())
+            root = parse_piece("tree_sitter_javascript:language", code.encode())
             for word in re.finditer(rb"\balias\b", code.encode()):
-                aliases += _listed(tree.root_node.descendant_for_byte_range(*word.span()))
+                aliases += _listed(root and root.descendant_for_byte_range(*word.span()))
     return sorted(aliases, key=lambda alias: -len(alias[0]))
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
+from crg_ci.syntax.bounded import parse_unlocked
 from crg_ci.syntax.embedding import blanked
 from crg_ci.syntax.grammar import load_grammar
 from crg_ci.syntax.rules import words
@@ -47,7 +48,7 @@ def _as_items(tokens: Node, code: bytes) -> bytes | None:
     for branch in _branches(tokens):
         start, end = branch.start_byte + 1, branch.end_byte - 1
         items[start - tokens.start_byte : end - tokens.start_byte] = _STATIC_REF.sub(b"   ", code[start:end])
-    root = Parser(load_grammar(WHEEL)).parse(bytes(items)).root_node
+    root = parse_unlocked(load_grammar(WHEEL), bytes(items)).root_node
     kinds = {child.type for child in root.named_children if not child.is_extra}
     return bytes(items) if kinds and not root.has_error and kinds.isdisjoint(_NOT_ITEMS) else None
 
