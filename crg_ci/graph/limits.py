@@ -62,7 +62,9 @@ CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added ca
 DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the declaration of")
 
 # Twins, leftovers and the like are found by rare words, and each word's files have to be read.
-RELATED_WORDS = Limit(300, "Related places were sought by {most} words only, which left out some in")
+RELATED_EDITS = Limit(100, "The search for related places hit its cap, so some may be missing for")
+RELATED_WORDS = RELATED_EDITS._replace(most=200)
+NEAREST_FILES = 8
 FILES_A_RARE_WORD = 20
 
 # `syntax/` enforces these two.

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-Relation = Literal["twins", "leftovers", "siblings", "uses", "definitions", "mentions"]
+Relation = Literal["twins", "insertions", "peers", "leftovers", "siblings", "mentions", "uses", "definitions"]
+"""In the order in which the context prints them."""
 
 
 class Evidence(NamedTuple):
@@ -29,3 +30,9 @@ class Related(NamedTuple):
     row: int
     code: str
     evidence: Evidence
+    lacks: str = ""
+    """For a peer, the new name that the change sets beside the subject."""
+
+
+def signs_of(**holding: bool) -> tuple[str, ...]:
+    return tuple([sign.replace("_", " ") for sign, holds in holding.items() if holds])

@@ -107,7 +107,15 @@ def test_enclosing_headers(repo, path, source, headers):
 
 @pytest.mark.parametrize("detail", ["standard", "full"])
 def test_strip_comments_goes_by_syntax_and_spares_changed_lines(repo, detail):
-    stage(repo, SHOP)
+    scenario = """
+        === cart.py
+        def total(item):
+            label = "# not a comment"  # A trailing comment.
+            price = «item.price→vat(item.price)  # A changed comment.»
+            # An unchanged comment.
+            return price
+    """
+    stage(repo, scenario)
     kept, stripped = (context(repo, detail=detail, strip_comments=strip) for strip in (False, True))
     for comment in ("An unchanged comment", "A trailing comment"):
         assert comment in kept

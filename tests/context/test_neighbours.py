@@ -56,7 +56,7 @@ def test_what_is_left_out_is_counted(repo, detail):
 def test_a_changed_signature_puts_untouched_call_sites_first(repo):
     updated = "".join(f"=== a{n}.py\nfrom lib import target\ntarget(1«→, 2»)\n" for n in range(12))
     forgotten = "=== zz/z.py\nfrom lib import target\ntarget('forgotten')\n"
-    stage(repo, f"=== lib.py\ndef target(a«→, b»): pass\n{updated}{forgotten}")
+    stage(repo, f"=== lib.py\ndef target(a«→, b=0»): pass\n{updated}{forgotten}")
     first = crg_ci.get_review_context(repo.path)["neighbours"][0]["shown"][0]
     assert (first["path"], first["line"]) == ("zz/z.py", 2)
     assert "signature" in context(repo)

@@ -1,5 +1,6 @@
 """Places outside the changed lines. Rows count from 0."""
 
+from collections.abc import Container, Iterable
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,19 @@ Relation = (
 )
 BROKEN = ("dangling", "stale imports", "mismatches")
 Place = tuple[str, int]
+
+
+class Taken:
+    """Some places, and more that are added. The first may be a million, so they aren't copied."""
+
+    def __init__(self, given: Container[Place], more: Iterable[Place] = ()) -> None:
+        self._given, self._more = given, set(more)
+
+    def __contains__(self, place: object) -> bool:
+        return place in self._more or place in self._given
+
+    def add(self, places: Iterable[Place]) -> None:
+        self._more.update(places)
 
 
 class Neighbour(NamedTuple):

@@ -9,46 +9,51 @@ from crg_ci.graph.references.related.kinds import is_prose
 from crg_ci.graph.references.related.spelling import is_comment
 from crg_ci.graph.relations import Evidence, Related
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.project import folder_of
 
 KINDS = {
-    "leftovers": 0.24,
-    "twins": 0.16,
-    "siblings": 0.064,
-    "uses": 0.039,
-    "callers": 0.03,
-    "mentions": 0.03,
-    "definitions": 0.012,
-    "callees": 0.007,
-    "tests": 0.0065,
-    "short function": 0.006,
-    "near": 0.003,
-    "further": 0.0015,
+    "leftovers": 0.28,
+    "twins": 0.085,
+    "siblings": 0.071,
+    "uses": 0.068,
+    "peers": 0.027,
+    "definitions": 0.025,
+    "mentions": 0.019,
+    "callers": 0.018,
+    "callees": 0.013,
+    "tests": 0.012,
+    "insertions": 0.0097,
+    "short function": 0.0038,
+    "near": 0.00056,
 }
 SIGNS = {
+    "absent": 6.2,
+    "again": 3.5,
+    "brand new": 3.3,
     "equal": 3.2,
-    "rewritten": 2.9,
-    "inserted": 2.5,
-    "field": 2.4,
-    "replaced": 2.1,
-    "assigned": 1.9,
-    "same signature": 1.6,
-    "definition": 1.6,
-    "same folder": 1.2,
-    "import": 0.7,
-    "comment": 0.66,
-    "plain word": 0.57,
-    "kept here": 0.5,
-    "other suffix": 0.45,
-    "in function": 0.44,
-    "common": 0.27,
-    "prose": 0.27,
-    "test": 0.25,
-    "same file": 0.17,
+    "small edit": 2.5,
+    "rewritten": 2.2,
+    "assigned": 2.1,
+    "both sides": 2.1,
+    "quoted": 2.0,
+    "new signature": 2.0,
+    "definition": 1.8,
+    "replaced": 1.5,
+    "field": 1.4,
+    "kept here": 0.72,
+    "comment": 0.72,
+    "an import": 0.71,
+    "other suffix": 0.66,
+    "from a test": 0.63,
+    "test": 0.41,
+    "prose": 0.4,
+    "common": 0.35,
+    "long edit": 0.31,
+    "in function": 0.21,
+    "same file": 0.12,
 }
-EDITED_POWER = 0.5
-RIVALS_POWER = -1.5
-LIKENESS_POWER = 0.9
+EDITED_POWER = 0.61
+RIVALS_POWER = -1.3
+LIKENESS_POWER = 0.71
 MOST_EDITS = 8
 """More repeats of an edit add nothing to the evidence."""
 
@@ -75,7 +80,6 @@ def placed(related: Related) -> Evidence:
 def _signs_of_paths(owner: str, path: str) -> tuple[str, ...]:
     signs = {
         "same file": path == owner,
-        "same folder": path != owner and folder_of(path) == folder_of(owner),
         "test": is_test_path(path),
         "from a test": is_test_path(owner),
         "prose": is_prose(path),

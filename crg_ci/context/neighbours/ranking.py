@@ -1,33 +1,36 @@
 """One ranking of all that an excerpt lacks: by the odds that it holds the fault, for what it costs."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from crg_ci.context.lines.model import Excerpt, Line
+from crg_ci.context.neighbours.candidates import Candidate, gather
 from crg_ci.context.neighbours.discretion import Discretion
-from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place, Spare
+from crg_ci.context.neighbours.model import Group, Need, Neighbour, Place, Spare, Taken
 from crg_ci.context.neighbours.odds import odds
-from crg_ci.context.neighbours.references import broken_groups, callee_group, caller_group
-from crg_ci.context.neighbours.related import related_groups
-from crg_ci.context.neighbours.scope import is_inline
-from crg_ci.graph.changes.rows import Rows
 from crg_ci.options import Options
-from crg_ci.syntax.languages import is_test_path
 
-# Sizes are in characters, so that no tokenizer sways the choice.
-_SHARE = {"outline": 0.15, "standard": 0.15, "full": 0.6}
-_MIN_ALLOWANCE = {"outline": 600, "standard": 600, "full": 2400}
+
+class _Allowance(NamedTuple):
+    """Sizes are in characters, so that no tokenizer sways the choice."""
+
+    share: float
+    """Of the changed lines."""
+    at_least: int
+    least_worth: float
+    """The odds for each character, below which a place isn't printed even where there is room."""
+
+
+_ALLOWANCES = {
+    "outline": _Allowance(0.15, 600, 1.5e-4),
+    "standard": _Allowance(0.2, 1500, 1.5e-4),
+    "full": _Allowance(0.6, 3000, 0.1e-4),
+}
+_FOR_UNDERSTANDING = 3
+"""Callers, callees, tests and scope explain a change even where they hold no fault. This is not measured."""
 _LABEL_COST = 12
 _HEADING_COST = 20
 _LINE_COST = 8
-_LEAST_WORTH = 0.0
-
-
-class Candidate(NamedTuple):
-    claim: Claim
-    home: int
-    """The number of a neighbour's group, or of the excerpt that spare lines belong in."""
-    item: Neighbour | Spare
 
 
 class Ranking(NamedTuple):
@@ -65,21 +68,14 @@ class Ranking(NamedTuple):
         return tuple(groups)
 
 
-def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Options) -> Ranking:
+def rank(excerpts: Sequence[Excerpt], visible: Container[Place], options: Options) -> Ranking:
     groups, candidates = gather(excerpts, visible, options)
+    share, at_least, least_worth = _ALLOWANCES[options.detail]
     changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark in "+-~")
-    allowance = max(_MIN_ALLOWANCE[options.detail], int(changed * _SHARE[options.detail]))
-
-    def worth(candidate: Candidate) -> float:
-        return odds(candidate.claim.kind, candidate.claim.evidence) / _cost(candidate.item)
-
-    candidates.sort(
-        key=lambda each: (each.claim.need, -worth(each) if each.claim.need == Need.OPTIONAL else 0)
-    )
-    ranked, taken, opened = [], set(visible), set()
+    allowance = max(at_least, int(changed * share))
     discretion = Discretion(excerpt.file.change for excerpt in excerpts)
-    for candidate in candidates:
-        claim, home, item = candidate
+    ranked, taken, opened = [], Taken(visible), set()
+    for claim, home, item in _best_first(candidates, least_worth):
         if isinstance(item, Spare):
             path = excerpts[home].file.change.path
             item = item._replace(lines=tuple(line for line in item.lines if (path, line[0]) not in taken))
@@ -88,76 +84,30 @@ def rank(excerpts: Sequence[Excerpt], visible: Collection[Place], options: Optio
             places, cost = {(item.path, item.row)}, _cost(item)
             cost += 0 if home in opened else _HEADING_COST + len(groups[home].subject)
         if claim.need == Need.OPTIONAL:
-            if places <= taken or cost > allowance or worth(candidate) < _LEAST_WORTH:
+            if cost > allowance or all(place in taken for place in places):
                 continue
             if claim.cause and not discretion.allows(claim.cause):
                 continue
             allowance -= cost
         ranked.append(Candidate(claim, home, item))
-        taken |= places
+        taken.add(places)
         if isinstance(item, Neighbour):
             opened.add(home)
     return Ranking(excerpts, groups, ranked)
 
 
-def gather(
-    excerpts: Sequence[Excerpt], visible: Collection[Place], options: Options
-) -> tuple[list[Group], list[Candidate]]:
-    printed = [_printed_rows(excerpt) for excerpt in excerpts]
-    candidates = [
-        Candidate(spare.claim, number, spare)
-        for number, excerpt in enumerate(excerpts)
-        for spare in excerpt.spare
-        if spare.changed_at in printed[number]
-    ]
-    groups: list[Group] = []
-    for group, claims in _groups(list(zip(excerpts, printed, strict=True)), visible, options):
-        # Overloads share their callers.
-        if group.left_out and group not in groups[-4:]:
-            pairs = zip(claims, group.left_out, strict=True)
-            candidates += [Candidate(claim, len(groups), neighbour) for claim, neighbour in pairs if claim]
-            groups.append(group)
-    return groups, candidates
+def _best_first(candidates: list[Candidate], least_worth: float) -> list[Candidate]:
+    needed = [each for each in candidates if each.claim.need != Need.OPTIONAL]
+    needed.sort(key=lambda each: each.claim.need)
+    rated = [(_worth(each), each) for each in candidates if each.claim.need == Need.OPTIONAL]
+    rated.sort(key=lambda pair: -pair[0])
+    return needed + [each for worth, each in rated if worth >= least_worth]
 
 
-def _groups(
-    excerpts: list[tuple[Excerpt, Rows]], visible: Collection[Place], options: Options
-) -> Iterator[Claims]:
-    """In the order in which they are printed. Folded lines bring in only what they may have missed."""
-    excerpts.sort(key=lambda pair: is_test_path(pair[0].file.change.path))
-    broken = [claims for excerpt, _ in excerpts for claims in broken_groups(excerpt.file, options)]
-    yield from broken
-    taken = {*visible, *((found.path, found.row) for group, _ in broken for found in group.left_out)}
-    told = frozenset(taken)
-    related = [
-        related
-        for excerpt, printed in excerpts
-        for related in excerpt.file.related
-        if not is_inline(related)
-        and (related.relation not in ("uses", "definitions") or related.changed_at in printed)
-    ]
-    related.sort(key=lambda found: _ORDER.index(found.relation))
-    yield from related_groups(related, taken, options)
-    for excerpt, _ in excerpts:
-        for symbol in excerpt.file.symbols:
-            yield caller_group(symbol, told, options)
-    known = set(visible)
-    for excerpt, _ in excerpts:
-        yield callee_group(excerpt.file.change.path, excerpt.file.callees, known)
-
-
-_ORDER = ("twins", "leftovers", "siblings", "mentions", "uses", "definitions")
-
-
-def _printed_rows(excerpt: Excerpt) -> Rows:
-    """Those of its changed lines. An outline stands for all of them."""
-    if excerpt.is_outline:
-        return Rows([range(1 << 31)])
-    runs: list[range] = []
-    for row in sorted({line.row for line in excerpt.lines if line.mark in "+-"}):
-        start = runs.pop().start if runs and runs[-1].stop == row else row
-        runs.append(range(start, row + 1))
-    return Rows(runs)
+def _worth(candidate: Candidate) -> float:
+    claim = candidate.claim
+    weight = 1 if claim.cause else _FOR_UNDERSTANDING
+    return weight * odds(claim.kind, claim.evidence) / _cost(candidate.item)
 
 
 def _cost(item: Neighbour | Spare) -> int:

@@ -1,8 +1,8 @@
 """Groups the broken references, callers, tests and callees that the excerpts don't show."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
-from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place, Relation
+from crg_ci.context.neighbours.model import Claim, Claims, Group, Need, Neighbour, Place, Relation, Taken
 from crg_ci.context.neighbours.quoting import MAX_SIGNATURE, clipped
 from crg_ci.graph.model import Callee, ChangedSymbol, FileGraph, Site, distinct
 from crg_ci.graph.relations import Evidence
@@ -38,7 +38,7 @@ def broken_groups(file: FileGraph, options: Options) -> Iterator[Claims]:
             )
 
 
-def caller_group(symbol: ChangedSymbol, visible: Collection[Place], options: Options) -> Claims:
+def caller_group(symbol: ChangedSymbol, visible: Container[Place], options: Options) -> Claims:
     definition = symbol.definition
     live = [site for site in symbol.callers if not site.dangling]
     seen = [site for site in live if site[:2] in visible]
@@ -59,12 +59,12 @@ def caller_group(symbol: ChangedSymbol, visible: Collection[Place], options: Opt
     return group, list(_claims(symbol, sites, seen, options))
 
 
-def callee_group(path: str, callees: Iterable[Callee], known: set[Place]) -> Claims:
+def callee_group(path: str, callees: Iterable[Callee], known: Taken) -> Claims:
     """Less the `known` ones, which gain these."""
     fresh = [
         callee for callee in distinct(list(callees)) if (callee.path, callee.definition.row) not in known
     ]
-    known.update((callee.path, callee.definition.row) for callee in fresh)
+    known.add((callee.path, callee.definition.row) for callee in fresh)
     neighbours = tuple(
         Neighbour(
             "callees",

@@ -1,6 +1,6 @@
 """Groups the twins, leftovers and other related places that the excerpts don't show."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from crg_ci.context.neighbours.model import Claim, Claims, Group, Neighbour, Place
 from crg_ci.context.neighbours.odds import odds, placed
@@ -11,7 +11,7 @@ from crg_ci.options import Options
 _MOST_SHOWN = {"outline": 4, "standard": 6, "full": 12}
 
 
-def related_groups(found: Iterable[Related], taken: Collection[Place], options: Options) -> Iterator[Claims]:
+def related_groups(found: Iterable[Related], taken: Container[Place], options: Options) -> Iterator[Claims]:
     """One for each relation and subject. The twins of a file's lines have no subject, so they share one."""
     groups: dict[tuple[Relation, str, str], dict[Place, tuple[float, Related]]] = {}
     for related in found:
@@ -28,10 +28,11 @@ def related_groups(found: Iterable[Related], taken: Collection[Place], options: 
             else None
             for index, related in enumerate(ranked)
         ]
+        note = ranked[0].lacks and f"but not the new {ranked[0].lacks}"
         # Without this count, a function that only a template calls would seem to have no callers.
         is_counted = any("unparsed" in related.evidence.signs for related in ranked)
         neighbours = tuple(_neighbour(related, options) for related in ranked)
-        yield Group(relation, subject or owner, "", owner, (), neighbours, is_counted), claims
+        yield Group(relation, subject or owner, note, owner, (), neighbours, is_counted), claims
 
 
 def _neighbour(related: Related, options: Options) -> Neighbour:

@@ -13,7 +13,6 @@ from crg_ci.syntax.model import FUNCTION_KINDS
 
 SHORT_FUNCTION_ROWS = 10
 NEAR_ROWS = {"standard": 1, "full": 3}
-_FURTHER_ROWS = 5
 _LONGEST_SPARE_LINE = 400
 _EDITS_WITH_SPARE_LINES = 40
 """Of one file. The allowance is spent long before that."""
@@ -68,13 +67,8 @@ def _offers(
         function = new.function_at(at) if at < len(new.lines) else None
         yield Claim("near"), at, [row for row in near if row < at]
         yield Claim("near"), at, [row for row in near if row >= at]
-        if function:
-            rows, stop = function.rows, edit.new.stop
-            if new.is_short(rows, SHORT_FUNCTION_ROWS):
-                yield Claim("short function"), at, rows
-            else:
-                yield Claim("further"), at, range(max(at - _FURTHER_ROWS, rows.start), at)
-                yield Claim("further"), at, range(stop, min(stop + _FURTHER_ROWS, rows.stop))
+        if function and new.is_short(function.rows, SHORT_FUNCTION_ROWS):
+            yield Claim("short function"), at, function.rows
     for related in filter(is_inline, file.related):
         yield Claim(related.relation, related.evidence, cause=related), related.changed_at, [related.row]
 

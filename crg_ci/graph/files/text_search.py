@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Set
 from functools import cached_property
-from itertools import islice
 
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.repo.model import Where
@@ -40,11 +39,6 @@ class TextSearch:
     def candidates(self, word: bytes) -> list[str]:
         """The files that hold a word that was searched for. None is read, so some may turn out unreadable."""
         return sorted(self._candidates[word])
-
-    def files_naming(self, word: bytes, most: int) -> list[str] | None:
-        """The readable files that hold a word that was searched for. None if there are more than `most`."""
-        holding = list(islice(self._workspace.readable(self.candidates(word)), most + 1))
-        return holding if len(holding) <= most else None
 
     @cached_property
     def _candidates(self) -> Mapping[bytes, set[str]]:

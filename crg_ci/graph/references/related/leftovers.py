@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from crg_ci.graph.changes.rows import new_row
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related.edits import Edits, TextEdit
 from crg_ci.graph.references.related.spelling import (
@@ -12,19 +13,22 @@ from crg_ci.graph.references.related.spelling import (
     is_comment,
     is_compound,
     is_import,
-    is_name,
+    is_telling,
     may_declare,
     oddness,
-    tokens,
+    slots,
 )
-from crg_ci.graph.references.related.texts import Texts
-from crg_ci.graph.relations import Evidence, Related
+from crg_ci.graph.references.related.texts import Line, Texts
+from crg_ci.graph.relations import Evidence, Related, signs_of
 from crg_ci.text import decode
 from crg_ci.words import all_words, search_word
 
-_KEY = rb"(?<![\w.-])(?:--)?[A-Za-z]\w*(?:-\w+)+|--[a-z]\w+|(?<=[\"'`])[A-Za-z]\w*(?:[.:]\w+)+(?=[\"'`])"
-_LEAST_ODDNESS = 5
+# `--dry-run`, `max-age`, and in quotes `cart.empty` or `db:migrate`: names that are several words.
+_KEY = (
+    rb"(?<![\w.-])(?:--)?[A-Za-z]\w*(?:-[A-Za-z]\w*)+|--[a-z]\w+|(?<=[\"'`])[A-Za-z]\w*(?:[.:]\w+)+(?=[\"'`])"
+)
 _ODD_ENOUGH_ALONE = 10
+_LINES_AN_EDIT = 60
 _MOST_RIVALS = 30
 
 
@@ -41,93 +45,85 @@ class _Gone(NamedTuple):
 
 class Leftovers:
     def __init__(self, edits: Edits) -> None:
-        self._edits = edits
-        self._keys = Counter(key for edit in edits for key in re.findall(_KEY, b"\n".join(edit.old)))
-        added_keys = {key for edit in edits for key in re.findall(_KEY, b"\n".join(edit.new))}
-        self._back = edits.added_words | added_keys
+        removed = b"\n".join(line for edit in edits.studied for line in edit.old[:_LINES_AN_EDIT])
+        self._times = Counter(all_words(removed))
+        definitions = [gone for file in edits.files for gone in _definitions(file)]
+        self._names = edits.gone({*filter(is_telling, self._times), *(gone.name for gone in definitions)})
+        keys = Counter(re.findall(_KEY, removed))
+        added_keys = set(re.findall(_KEY, b"\n".join(edits.times_added)) if keys else ())
+        self._names.update(filter(is_telling, keys.keys() - added_keys))
+        self._times.update(keys)
+        found = [gone for gone in definitions if gone.name in self._names]
+        found += [gone for file in edits.files for gone in _file_name(file)]
+        found += [gone for edit in edits.studied for gone in self._words(edit)]
+        found.sort(key=lambda gone: (-len(gone.signs), -self._times[gone.name]))
         self._gone: dict[bytes, _Gone] = {}
-        for file in edits.files:
-            for gone in (*self._definitions(file), *self._file_name(file)):
-                self._gone.setdefault(gone.name, gone)
-        for edit in edits:
-            for gone in self._words(edit):
-                if len(gone.signs) > len(self._gone.setdefault(gone.name, gone).signs):
-                    self._gone[gone.name] = gone
+        for gone in found:
+            self._gone.setdefault(gone.name, gone)
 
     def wanted(self) -> Iterator[tuple[str, bytes]]:
-        return (
-            (gone.path, gone.word) for gone in sorted(self._gone.values(), key=lambda gone: -len(gone.signs))
-        )
+        return ((gone.path, gone.word) for gone in self._gone.values())
 
     def find(self, texts: Texts) -> Iterator[Related]:
-        for gone in self._gone.values():
-            lines = texts.anywhere(gone.word) or []
-            if gone.name != gone.word:
-                whole = re.compile(rb"(?<![\w-])%b(?![\w-])" % re.escape(gone.name))
-                lines = [line for line in lines if whole.search(line.text)]
-            if len(lines) > _MOST_RIVALS:
+        for gone in (gone for gone in self._gone.values() if texts.is_sought(gone.word)):
+            name = gone.name
+            lines = texts.anywhere(gone.word) or [] if name == gone.word else _with_key(gone, texts)
+            if not 0 < len(lines) <= _MOST_RIVALS:
                 continue
-            defining = [
-                line
-                for line in lines
-                if gone.name in defined_by(line.text) or may_declare(line.text, gone.name)
-            ]
-            signs = gone.signs + (("defined elsewhere",) if defining else ())
-            signs += ("kept here",) if any(line.path == gone.path for line in lines) else ()
-            signs += () if is_compound(gone.name) else ("plain word",)
-            edited = max(self._edits.removed_words[gone.name], self._keys[gone.name], 1)
+            signs = gone.signs + signs_of(
+                defined_elsewhere=any(
+                    name in defined_by(line.text) or may_declare(line.text, name) for line in lines
+                ),
+                kept_here=any(line.path == gone.path for line in lines),
+                plain_word=not is_compound(name),
+            )
             for line in lines:
-                own = signs + (("import",) if is_import(line.text) else ())
-                evidence = Evidence(own, edited, len(lines))
-                yield Related(
-                    "leftovers",
-                    decode(gone.name),
-                    gone.path,
-                    gone.row,
-                    line.path,
-                    line.row,
-                    line.code,
-                    evidence,
-                )
-
-    def _definitions(self, file: FileGraph) -> Iterator[_Gone]:
-        for symbol in file.symbols:
-            definition = symbol.previous or symbol.definition
-            name = search_word(definition.name)
-            if symbol.change in ("removed", "renamed") and self._is_telling(name):
-                yield _Gone(name, symbol.path, symbol.definition.row, ("definition", "declared"))
-
-    def _file_name(self, file: FileGraph) -> Iterator[_Gone]:
-        change = file.change
-        name = (change.old_path or change.path).rpartition("/")[2]
-        if change.new is None or name != change.path.rpartition("/")[2]:
-            yield _Gone(name.encode("utf-8", "replace"), change.path, 0, ("file", "declared"))
+                own = signs + signs_of(an_import=is_import(line.text))
+                evidence = Evidence(own, self._times[name] or 1, len(lines))
+                yield Related("leftovers", decode(name), gone.path, gone.row, *line[:2], line.code, evidence)
 
     def _words(self, edit: TextEdit) -> Iterator[_Gone]:
-        slots = None
-        for line in edit.old:
-            names = [name for name in (*all_words(line), *re.findall(_KEY, line)) if self._is_telling(name)]
+        taken_over = None
+        for index, line in enumerate(edit.old[:_LINES_AN_EDIT]):
+            names = [name for name in (*all_words(line), *re.findall(_KEY, line)) if name in self._names]
             if not names or is_comment(line):
                 continue
-            if slots is None:
+            if taken_over is None:
                 kept = set(all_words(b" ".join(edit.old)))
-                slots = {slot for new in edit.new for word, slot in _slots(new) if word not in kept}
-            replaced = {word for word, slot in _slots(line) if slot in slots}
-            declared = defined_by(line)
+                new_slots = (pair for new in edit.new[:_LINES_AN_EDIT] for pair in slots(new).items())
+                taken_over = {slot for word, slot in new_slots if word not in kept}
             for name in names:
-                signs: tuple[str, ...] = ("replaced",) if name in replaced else ()
-                signs += ("declared",) if name in declared else ()
-                signs += ("quoted",) if re.search(rb"[\"'`]%b[\"'`]" % re.escape(name), line) else ()
+                signs = signs_of(
+                    replaced=slots(line).get(name) in taken_over,
+                    declared=name in defined_by(line),
+                    quoted=any(quote + name + quote in line for quote in (b'"', b"'", b"`")),
+                )
                 if signs or (is_compound(name) and oddness(name) >= _ODD_ENOUGH_ALONE):
-                    yield _Gone(name, edit.path, edit.rows.start, signs)
-
-    def _is_telling(self, name: bytes) -> bool:
-        return name not in self._back and is_name(name) and oddness(name) >= _LEAST_ODDNESS
+                    yield _Gone(name, edit.path, edit.row_of(index), signs)
 
 
-def _slots(line: bytes) -> Iterator[tuple[bytes, tuple[bytes, bytes]]]:
-    """Each word, with the tokens on either side of it."""
-    padded = [b"", *tokens(line), b""]
-    for before, word, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if word[:1].isalpha() or word[:1] == b"_":
-            yield word, (before, after)
+def _with_key(gone: _Gone, texts: Texts) -> list[Line]:
+    """The key's longest word may well be common, so the nearest files have to do."""
+    lines = texts.anywhere(gone.word) or texts.near(gone.path, [gone.word]).lines
+    holding = [line for line in lines if gone.name in line.text]
+    return [
+        line for line in holding if re.search(rb"(?<![\w-])%b(?![\w-])" % re.escape(gone.name), line.text)
+    ]
+
+
+def _definitions(file: FileGraph) -> Iterator[_Gone]:
+    for symbol in file.symbols:
+        if symbol.change in ("removed", "renamed") and not symbol.definition.local:
+            name = search_word((symbol.previous or symbol.definition).name)
+            row = symbol.definition.row
+            if symbol.change == "removed":
+                row = new_row(file.change.edits, row)
+            if is_telling(name):
+                yield _Gone(name, symbol.path, row, ("definition", "declared"))
+
+
+def _file_name(file: FileGraph) -> Iterator[_Gone]:
+    change = file.change
+    name = (change.old_path or change.path).rpartition("/")[2]
+    if change.new is None or name != change.path.rpartition("/")[2]:
+        yield _Gone(name.encode("utf-8", "replace"), change.path, 0, ("file", "declared"))

@@ -14,9 +14,11 @@ from crg_ci.graph.references.related.spelling import (
     may_declare,
 )
 from crg_ci.graph.references.related.texts import Line, Texts
-from crg_ci.graph.relations import Evidence, Related
+from crg_ci.graph.relations import Evidence, Related, signs_of
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.words import search_word
+from crg_ci.words import search_word, word_offsets
+
+_LEADS_TO_A_NAME = rb"(?:[\w)\]](?:\.|::|->|[#@:])|\{\{-?\s*|<%=?\s*|\|\s?|=[\"'{]|<)$"
 
 
 def wanted(files: Sequence[FileGraph]) -> Iterator[tuple[str, bytes]]:
@@ -26,46 +28,34 @@ def wanted(files: Sequence[FileGraph]) -> Iterator[tuple[str, bytes]]:
 def find(files: Sequence[FileGraph], texts: Texts, workspace: Workspace) -> Iterator[Related]:
     for symbol in _modified(files):
         definition = symbol.definition
-        word = search_word(definition.name)
-        callers = {site[:2] for site in symbol.callers}
-        lines = [
-            line
-            for line in texts.anywhere(word) or ()
-            if line[:2] not in callers
-            and not (line.path == symbol.path and line.row in definition.rows)
-            and not (is_comment(line.text) or is_import(line.text))
-        ]
-        family = workspace.suffixes(symbol.path)
-        parsed = [line for line in lines if workspace.suffixes(line.path) == family]
-        unparsed = [
-            line
-            for line in lines
-            if workspace.suffixes(line.path) != family
-            and (symbol.signature_changed or not is_prose(line.path))
-            and (is_compound(word) or _reads_as_code(line, word))
-        ]
-        has_namesake = any(may_declare(line.text, word) or word in defined_by(line.text) for line in parsed)
-        is_called = any(site.confidence == "resolved" and not site.test for site in symbol.callers)
-        # Where there is a grammar, the resolver's "no" stands, unless nothing else has the name or the call.
-        unresolved = (
-            [] if has_namesake or is_called else [line for line in parsed if _reads_as_code(line, word)]
-        )
-        signs: tuple[str, ...] = ("new signature",) if symbol.signature_changed else ()
-        signs += () if is_called else ("no caller",)
-        signs += ("defined elsewhere",) if has_namesake else ()
-        for found, kind in ((unparsed, ("unparsed",)), (unresolved, ())):
-            for line in found:
-                evidence = Evidence(signs + kind, rivals=len(found))
-                yield Related(
-                    "mentions",
-                    definition.qualified_name,
-                    symbol.path,
-                    definition.row,
-                    line.path,
-                    line.row,
-                    line.code,
-                    evidence,
-                )
+        if lines := texts.anywhere(search_word(definition.name)):
+            origin = (definition.qualified_name, symbol.path, definition.row)
+            for line, evidence in _mentions(symbol, lines, workspace):
+                yield Related("mentions", *origin, line.path, line.row, line.code, evidence)
+
+
+def _mentions(
+    symbol: ChangedSymbol, lines: list[Line], workspace: Workspace
+) -> Iterator[tuple[Line, Evidence]]:
+    word, family = search_word(symbol.definition.name), workspace.suffixes(symbol.path)
+    callers = {site[:2] for site in symbol.callers}
+    parsed, unparsed = [], []
+    for line in lines:
+        is_own = line.path == symbol.path and line.row in symbol.definition.rows
+        if is_own or line[:2] in callers or is_comment(line.text) or is_import(line.text):
+            continue
+        if workspace.suffixes(line.path) == family:
+            parsed.append(line)
+        elif symbol.signature_changed or not is_prose(line.path):
+            unparsed += [line] if is_compound(word) or _reads_as_code(line, word) else []
+    signs = signs_of(new_signature=symbol.signature_changed)
+    yield from ((line, Evidence((*signs, "unparsed"), rivals=len(unparsed))) for line in unparsed)
+    # Where there is a grammar, the resolver's "no" stands, unless nothing else has the name or the call.
+    if not any(site.confidence == "resolved" and not site.test for site in symbol.callers) and not any(
+        may_declare(line.text, word) or word in defined_by(line.text) for line in parsed
+    ):
+        unresolved = [line for line in parsed if _reads_as_code(line, word)]
+        yield from ((line, Evidence(signs, rivals=len(unresolved))) for line in unresolved)
 
 
 def _modified(files: Sequence[FileGraph]) -> Iterator[ChangedSymbol]:
@@ -81,9 +71,10 @@ def _modified(files: Sequence[FileGraph]) -> Iterator[ChangedSymbol]:
 
 def _reads_as_code(line: Line, word: bytes) -> bool:
     """`a.name`, `A::name`, `name(`, `{{ name`, `| name`, `on="name"`; but not `a.name.com` or `a name`."""
-    name = re.escape(word)
-    marked = rb"(?:[\w)\]](?:\.|::|->|[#@:])|\{\{-?\s*|<%%=?\s*|\|\s?|=[\"'{]|<)%b\b(?![./-]\w)|\b%b\(" % (
-        name,
-        name,
-    )
-    return bool(re.search(marked, line.text))
+    for at in word_offsets(line.text, [word]):
+        before, after = line.text[:at], line.text[at + len(word) :]
+        if after.startswith(b"(") or (
+            re.search(_LEADS_TO_A_NAME, before) and not re.match(rb"[./-]\w", after)
+        ):
+            return True
+    return False

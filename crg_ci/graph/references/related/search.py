@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 
 from crg_ci.graph import limits
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related import mentions
 from crg_ci.graph.references.related.edits import Edits
+from crg_ci.graph.references.related.insertions import Insertions
 from crg_ci.graph.references.related.leftovers import Leftovers
+from crg_ci.graph.references.related.peers import Peers
 from crg_ci.graph.references.related.siblings import Siblings
 from crg_ci.graph.references.related.texts import Texts
 from crg_ci.graph.references.related.twins import Twins
@@ -19,38 +21,32 @@ from crg_ci.graph.resolve.resolver import Resolver
 
 
 class RelatedSearch:
+    """The search for its words starts when it is made, and runs beside that for callers."""
+
     def __init__(self, workspace: Workspace, files: Sequence[FileGraph]) -> None:
         self._workspace = workspace
-        edits = Edits(files)
-        self._twins, self._leftovers = Twins(edits), Leftovers(edits)
-        self._siblings, self._uses = Siblings(files), Uses(edits)
-        self.words: set[bytes] = set()
-        """To be sought in every text file, in the same pass as the callers' names."""
-        wanted = (
-            mentions.wanted(files),
-            self._siblings.wanted(),
-            self._leftovers.wanted(),
-            self._twins.wanted(),
-            self._uses.wanted(),
-        )
-        for path, word in chain(*wanted):
-            if len(self.words) < limits.RELATED_WORDS.most:
-                self.words.add(word)
-            elif word not in self.words:
+        edits = Edits(files, workspace.limits_met)
+        leftovers, self._siblings = Leftovers(edits), Siblings(edits.files)
+        self._by_text = (leftovers, Twins(edits), Insertions(edits), Peers(edits), Uses(edits))
+        wanted = [mentions.wanted(edits.files), *(each.wanted() for each in (self._siblings, *self._by_text))]
+        words: dict[bytes, str] = {}
+        # Each relation names its best words first, and they take turns.
+        for path, word in filter(None, chain.from_iterable(zip_longest(*wanted))):
+            if word and len(words) < limits.RELATED_WORDS.most:
+                words.setdefault(word, path)
+            elif word and word not in words:
                 workspace.limits_met.note(limits.RELATED_WORDS, path)
-        self.words.discard(b"")
-        self._texts = Texts(workspace, files, self.words)
+        in_data = {word for word, path in words.items() if not workspace.language_if_any(path)}
+        in_data.update(word for _, word in leftovers.wanted() if word in words)
+        self._texts = Texts(workspace, files, set(words), in_data)
 
     def run(self, resolver: Resolver, files: Sequence[FileGraph]) -> dict[str, tuple[Related, ...]]:
         """By changed file. The files come again, now with their callers."""
-        texts = self._texts
         by_owner = defaultdict(list)
         for related in chain(
-            self._leftovers.find(texts),
-            self._twins.find(texts),
-            self._siblings.find(texts, resolver),
-            mentions.find(files, texts, self._workspace),
-            self._uses.find(texts),
+            *(relation.find(self._texts) for relation in self._by_text),
+            self._siblings.find(self._texts, resolver),
+            mentions.find(files, self._texts, self._workspace),
         ):
             by_owner[related.owner].append(related)
         return {path: tuple(found) for path, found in by_owner.items()}

@@ -1,11 +1,13 @@
 """What the text of a line suggests, in any language. Most of the files that are searched are never parsed."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from crg_ci.words import WORD, all_words
+from crg_ci.words import WORD, all_words, word_offsets
 
-_TOKEN = WORD + rb"|::|->|[=!<>]=|\S"
+_TOKEN = re.compile(WORD + rb"|::|->|[=!<>]=|\S")
+_NO_PUNCTUATION = bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte in b"_ \t")
 _COMMENT = rb"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|#|$)|--\s|<!--|\"\"\"|''')"
 _IMPORT = (
     rb"\s*(?:import\b|from\s+\S+\s+import\b|(?:pub\S*\s+)?use\s|using\s+[\w.]+;|#\s*include\b|require\b)"
@@ -18,19 +20,71 @@ _STATEMENTS = rb"return|await|yield|throw|raise|new|else|case|goto|delete|assert
 
 # Longer than this, and digits among letters make a hash or a key, which is never printed as a name.
 _LONGEST_NAME = 60
+_LEAST_ODDNESS = 5
+# Keywords and the like, of any language. A search for one would find most of the repository.
+_EVERYWHERE = frozenset(
+    b"""
+    abstract and as assert async auto await bool boolean break case catch char class const continue crate
+    def default define delete do double elif else elseif end endif enum err error except export extends
+    extern false False final finally float fn for from fun func function if ifdef ifndef impl implements
+    import in include int interface is lambda let long module mut namespace new nil None not null NULL
+    number object of or override Override package private protected pub public raise require return self
+    Self should sizeof static str string String struct super switch the this throw throws to true True try
+    type typedef typeof undefined unsigned use using val value var void where which while with yield
+    """.split()
+)
 
 
 def tokens(line: bytes) -> list[bytes]:
-    return re.findall(_TOKEN, line)
+    return _TOKEN.findall(line)
 
 
-def names_in(line: bytes) -> list[bytes]:
-    return [word for word in all_words(line) if is_name(word)]
+@lru_cache(maxsize=4096)
+def slots(line: bytes) -> dict[bytes, tuple[bytes, bytes]]:
+    """For each token, those on either side of its first place."""
+    padded = [b"", *tokens(line), b""]
+    return {padded[at]: (padded[at - 1], padded[at + 1]) for at in range(len(padded) - 2, 0, -1)}
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """For how long the two start alike."""
+    differences = (at for at, (ours, theirs) in enumerate(zip(one, other, strict=False)) if ours != theirs)
+    return next(differences, min(len(one), len(other)))
+
+
+def shape(line: bytes) -> bytes:
+    """Its punctuation."""
+    return line.translate(None, _NO_PUNCTUATION)
+
+
+def likeness(line: bytes, other: bytes) -> float:
+    """The share of their words that stands in both. A long name counts for more than a short one."""
+    one, two = set(all_words(line)), set(all_words(other))
+    return len(b"".join(one & two)) / (len(b"".join(one | two)) or 1)
+
+
+@lru_cache(maxsize=4096)
+def telling_words(line: bytes) -> tuple[bytes, ...]:
+    """The oddest first."""
+    return tuple(sorted(filter(is_telling, dict.fromkeys(all_words(line))), key=oddness, reverse=True))
+
+
+@lru_cache(maxsize=16384)
+def is_telling(word: bytes) -> bool:
+    """Whether it may be rare enough to search for."""
+    return is_name(word) and oddness(word) >= _LEAST_ODDNESS
+
+
+def less_strings(line: bytes) -> bytes:
+    """Less the quoted text in which no name can stand, as it does in "{name}" or "$name"."""
+    return re.sub(rb"\"[^\"{$]*\"|'[^'{$]*'", b" ", line)
 
 
 @lru_cache(maxsize=16384)
 def is_name(word: bytes) -> bool:
-    return 1 < len(word) <= _LONGEST_NAME and not word[:1].isdigit() and len(re.findall(rb"\d+", word)) < 3
+    if word in _EVERYWHERE or word[:1].isdigit() or not 1 < len(word) <= _LONGEST_NAME:
+        return False
+    return word.isalpha() or len(re.findall(rb"\d+", word)) < 3
 
 
 @lru_cache(maxsize=16384)
@@ -51,6 +105,7 @@ def is_import(line: bytes) -> bool:
     return bool(re.match(_IMPORT, line))
 
 
+@lru_cache(maxsize=4096)
 def defined_by(line: bytes) -> set[bytes]:
     """The names that a line seems to declare or assign: `let a`, `self.b = 1`, `int c;`, `"d": 2`."""
     if is_comment(line):
@@ -69,9 +124,8 @@ def defined_by(line: bytes) -> set[bytes]:
 
 def may_declare(line: bytes, name: bytes) -> bool:
     """Whether a line reads as the start of a function of that name, and not as a call of it."""
-    before, _, after = re.split(
-        rb"(?<![\w\x80-\xff])(%b)(?![\w\x80-\xff])" % re.escape(name), line, maxsplit=1
-    )
+    at = min(word_offsets(line, [name]), default=0)
+    before, after = line[:at], line[at + len(name) :]
     if is_comment(line) or re.search(rb"\b(?:%b)\b|[=\"'{]" % _STATEMENTS, before):
         return False
     if re.search(rb"\b(?:%b)\s+(?:\(.*\)\s*|self\.)?$" % _KEYWORDS, before):

@@ -1,7 +1,9 @@
 """The unchanged lines that hold a word, from the files that the search found."""
 
+from bisect import bisect_left
 from codecs import BOM_UTF8
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain, islice
 from typing import NamedTuple
 
 from crg_ci.graph import limits
@@ -11,11 +13,13 @@ from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related.edits import LONGEST_LINE
 from crg_ci.graph.references.related.kinds import is_quotable
+from crg_ci.graph.references.related.spelling import shared_start
 from crg_ci.repo.generated import says_generated
 from crg_ci.text import decode
 from crg_ci.words import word_offsets
 
 _LINES_A_RARE_WORD = 150
+_LINES_A_FILE = 60
 
 
 class Line(NamedTuple):
@@ -23,56 +27,90 @@ class Line(NamedTuple):
     row: int
     text: bytes
     """Without its indentation."""
+    at: int
 
     @property
     def code(self) -> str:
         return decode(self.text)
 
 
+class Nearby(NamedTuple):
+    lines: list[Line]
+    is_common: bool
+    """More files hold the words than were read."""
+
+
 class Texts:
-    def __init__(self, workspace: Workspace, files: Sequence[FileGraph], searched: Set[bytes]) -> None:
-        self._workspace, self._searched = workspace, searched
-        self._search = TextSearch(workspace, searched)
+    def __init__(
+        self, workspace: Workspace, files: Sequence[FileGraph], words: Set[bytes], in_data: Set[bytes]
+    ) -> None:
+        self._workspace, self._words = workspace, words
+        self._search = TextSearch(workspace, words, in_data)
         self._added = {file.change.path: Rows(edit.new for edit in file.change.edits) for file in files}
+        self._data: dict[str, bytes] = {}
+        self._holders: dict[bytes, set[str]] = {}
         self._in_file: dict[tuple[str, bytes], list[Line]] = {}
         self._anywhere: dict[bytes, list[Line] | None] = {}
+
+    def is_sought(self, word: bytes) -> bool:
+        return word in self._words
 
     def anywhere(self, word: bytes) -> list[Line] | None:
         """None for a word that is common, or that wasn't searched for."""
         if word not in self._anywhere:
-            self._anywhere[word] = self._if_rare(word) if word in self._searched else None
+            self._anywhere[word] = self._if_rare(word) if word in self._words else None
         return self._anywhere[word]
+
+    def near(self, path: str, words: Sequence[bytes]) -> Nearby:
+        """The lines with any of the words: in that file, and in the nearest others, those with all first."""
+        holders = [self._holding(word) for word in words if word in self._words] or [set()]
+        with_all, rarest = set.intersection(*holders), min(holders, key=len)
+        others = chain(_nearest(with_all, path), _nearest(rarest - with_all, path))
+        paths = [path, *islice((other for other in others if other != path), limits.NEAREST_FILES)]
+        self._workspace.load(paths)
+        lines = dict.fromkeys(line for path in paths for word in words for line in self.in_file(path, word))
+        return Nearby(
+            list(lines), len(with_all - {path}) > limits.NEAREST_FILES or words[0] not in self._words
+        )
 
     def in_file(self, path: str, word: bytes) -> list[Line]:
         if (path, word) not in self._in_file:
-            self._in_file[path, word] = self._read(path, word)
+            self._in_file[path, word] = list(islice(self._read(path, word), _LINES_A_FILE))
         return self._in_file[path, word]
 
-    def below(self, line: Line, count: int) -> list[bytes]:
-        return [
-            text.strip()
-            for text in self._data(line.path).split(b"\n", line.row + count + 1)[line.row + 1 : -1]
-        ]
+    def around(self, line: Line, rows: int) -> bytes:
+        """The text of that many rows on either side, added ones too."""
+        data, start, end = self.data(line.path), line.at, line.at
+        for _ in range(rows + 1):
+            start = max(data.rfind(b"\n", 0, start), 0)
+            end = data.find(b"\n", end) + 1 or len(data)
+        return data[start:end]
+
+    def data(self, path: str) -> bytes:
+        """Empty for a file that is skipped or generated."""
+        if path not in self._data:
+            data = (self._workspace.data(path) or b"").removeprefix(BOM_UTF8)
+            self._data[path] = b"" if says_generated(path, data) else data
+        return self._data[path]
+
+    def _holding(self, word: bytes) -> set[str]:
+        if word not in self._holders:
+            self._holders[word] = set(self._search.candidates(word))
+        return self._holders[word]
 
     def _if_rare(self, word: bytes) -> list[Line] | None:
-        paths = self._search.files_naming(word, limits.FILES_A_RARE_WORD)
-        if paths is None:
+        if len(self._holding(word)) > 2 * limits.FILES_A_RARE_WORD:
             return None
-        lines: list[Line] = []
-        for path in (
-            path for path in paths if is_quotable(path) and not says_generated(path, self._data(path))
-        ):
-            lines += self.in_file(path, word)
-            if len(lines) > _LINES_A_RARE_WORD:
-                return None
-        return lines
+        paths = sorted(filter(is_quotable, self._holding(word)))
+        if len(paths) > limits.FILES_A_RARE_WORD:
+            return None
+        self._workspace.load(paths)
+        lines = [line for path in paths for line in self.in_file(path, word)]
+        return lines if len(lines) <= _LINES_A_RARE_WORD else None
 
-    def _data(self, path: str) -> bytes:
-        return (self._workspace.data(path) or b"").removeprefix(BOM_UTF8)
-
-    def _read(self, path: str, word: bytes) -> list[Line]:
-        data, added = self._data(path), self._added.get(path, ())
-        lines, row, end = [], 0, 0
+    def _read(self, path: str, word: bytes) -> Iterator[Line]:
+        data, added = self.data(path), self._added.get(path, ())
+        row, end = 0, 0
         for at in word_offsets(data, [word]):
             if at < end:
                 continue
@@ -80,7 +118,22 @@ class Texts:
             start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
             end = len(data) if end < 0 else end
             if end - start <= LONGEST_LINE and row not in added:
-                lines.append(Line(path, row, data[start:end].strip()))
-                if len(lines) > _LINES_A_RARE_WORD:
-                    break
-        return lines
+                yield Line(path, row, data[start:end].strip(), start)
+
+
+def _nearest(paths: set[str], origin: str) -> Iterator[str]:
+    """Those whose paths start most like the origin's come first."""
+    ordered = sorted(paths)
+    after = bisect_left(ordered, origin)
+    before = after - 1
+
+    def shared(index: int) -> int:
+        return shared_start(ordered[index], origin) if 0 <= index < len(ordered) else -1
+
+    while before >= 0 or after < len(ordered):
+        if shared(after) >= shared(before):
+            path, after = ordered[after], after + 1
+        else:
+            path, before = ordered[before], before - 1
+        if is_quotable(path):
+            yield path

@@ -13,17 +13,20 @@ from crg_ci.graph.references.related.spelling import (
     is_comment,
     is_compound,
     is_import,
-    names_in,
+    is_name,
+    less_strings,
     oddness,
 )
 from crg_ci.graph.references.related.texts import Line, Texts
-from crg_ci.graph.relations import Evidence, Related, Relation
+from crg_ci.graph.relations import Evidence, Related, Relation, signs_of
 from crg_ci.syntax.model import FUNCTION_KINDS
 from crg_ci.text import decode
+from crg_ci.words import all_words
 
-_LINES_AN_EDIT = 20
-_NAMES_A_FILE = 40
-_MOST_RIVALS = 10
+_FIELD = rb"(?:\.|->|@|\.#)(\w+)\b(?!\()"
+_LINES_AN_EDIT = 12
+_NAMES_A_FILE = 20
+_MOST_RIVALS = 8
 _ODD_ENOUGH_TO_SEARCH = 12
 
 
@@ -41,82 +44,82 @@ class _Name(NamedTuple):
 
 class Uses:
     def __init__(self, edits: Edits) -> None:
-        self._names: list[_Name] = []
+        self._edits = edits
         self._times: Counter[tuple[str, bytes]] = Counter()
-        for file in edits.files:
-            if not is_prose(file.change.path):
-                names: dict[tuple[bytes, range], _Name] = {}
-                for name in (
-                    name for edit in edits.by_path.get(file.change.path, ()) for name in _names(file, edit)
-                ):
-                    self._times[name.path, name.word] += 1
-                    if name.is_assigned > names.setdefault((name.word, name.function), name).is_assigned:
-                        names[name.word, name.function] = name
-                ranked = sorted(names.values(), key=lambda name: (not name.is_assigned, -oddness(name.word)))
-                self._names += ranked[:_NAMES_A_FILE]
+        files = {file.change.path: file for file in edits.files}
+        by_path: dict[str, dict[tuple[bytes, range], _Name]] = {}
+        for edit in edits.studied:
+            names = by_path.setdefault(edit.path, {})
+            for name in () if is_prose(edit.path) else self._names_in(edit, files[edit.path]):
+                self._times[name.path, name.word] += 1
+                if name.is_assigned > names.setdefault((name.word, name.function), name).is_assigned:
+                    names[name.word, name.function] = name
+        self._names = [
+            name for names in by_path.values() for name in sorted(names.values(), key=_rank)[:_NAMES_A_FILE]
+        ]
 
     def wanted(self) -> Iterator[tuple[str, bytes]]:
         return ((name.path, name.word) for name in self._names if name.is_sought)
 
     def find(self, texts: Texts) -> Iterator[Related]:
         for name in self._names:
-            in_file = [line for line in texts.in_file(name.path, name.word) if _is_code(line)]
+            in_file = texts.in_file(name.path, name.word)
             local = [line for line in in_file if line.row in name.function]
-            yield from self._offer(name, local, ("in function",), len(in_file))
-            is_local = (
-                name.function
-                and not name.is_field
-                and any(name.word in defined_by(line.text) for line in local)
-            )
-            if not is_local and (name.is_field or is_compound(name.word) or not name.function):
-                yield from self._offer(
-                    name, [line for line in in_file if line.row not in name.function], (), len(in_file)
-                )
+            yield from self._offer(name, local, in_function=True)
+            if name.is_field or is_compound(name.word) or not name.function:
+                others = [line for line in in_file if line.row not in name.function]
+                if name.is_field or not any(name.word in defined_by(line.text) for line in local):
+                    yield from self._offer(name, others)
             if name.is_sought:
-                lines = [
-                    line
-                    for line in texts.anywhere(name.word) or ()
-                    if line.path != name.path and _is_code(line)
-                ]
-                yield from self._offer(name, lines, (), len(lines))
+                anywhere = texts.anywhere(name.word) or ()
+                yield from self._offer(name, [line for line in anywhere if line.path != name.path])
 
-    def _offer(self, name: _Name, lines: list[Line], signs: tuple[str, ...], total: int) -> Iterator[Related]:
-        if len(lines) > _MOST_RIVALS:
+    def _offer(self, name: _Name, lines: list[Line], in_function: bool = False) -> Iterator[Related]:
+        if len(lines) > 2 * _MOST_RIVALS:
             return
-        signs += ("assigned",) if name.is_assigned else ()
-        signs += ("field",) if name.is_field else ()
-        signs += () if is_compound(name.word) else ("plain word",)
-        signs += ("common",) if total > 3 * _MOST_RIVALS else ()
-        for line in lines:
+        lines = [line for line in lines if _is_code(line)]
+        is_plain = not is_compound(name.word)
+        signs = signs_of(
+            in_function=in_function, assigned=name.is_assigned, field=name.is_field, plain_word=is_plain
+        )
+        evidence = Evidence(signs, self._times[name.path, name.word], len(lines))
+        for line in lines if len(lines) <= _MOST_RIVALS else ():
             relation: Relation = "definitions" if name.word in defined_by(line.text) else "uses"
-            own = signs + (("later",) if line.path == name.path and line.row > name.row else ())
-            evidence = Evidence(own, self._times[name.path, name.word], len(lines))
-            yield Related(
-                relation, decode(name.word), name.path, name.row, line.path, line.row, line.code, evidence
-            )
+            # A plain word that the change only reads ties nothing together but its definition.
+            if relation == "definitions" or name.is_assigned or name.is_field or not is_plain:
+                yield Related(relation, decode(name.word), *name[1:3], *line[:2], line.code, evidence)
+
+    def _names_in(self, edit: TextEdit, file: FileGraph) -> Iterator[_Name]:
+        function = _function_at(file, edit.rows.start)
+        if function and function.start in edit.rows and function[-1] in edit.rows:
+            return
+        symbols = {symbol.definition.name.encode() for symbol in file.symbols if symbol.change != "removed"}
+        lines = [*zip(edit.rows[:_LINES_AN_EDIT], edit.new, strict=False)]
+        lines += [(edit.rows.start, line) for line in edit.old[:_LINES_AN_EDIT]]
+        for row, line in lines:
+            has_moved = self._edits.times_added[line] and self._edits.times_removed[line]
+            if has_moved or is_comment(line) or is_import(line):
+                continue
+            assigned, fields = defined_by(line), re.findall(_FIELD, line)
+            for word in dict.fromkeys(all_words(less_strings(line) if file.language else line)):
+                if is_name(word) and word not in symbols:
+                    is_field = word in fields or (word in assigned and not function)
+                    is_sought = oddness(word) >= _ODD_ENOUGH_TO_SEARCH and (
+                        file.language is None or (is_field and word in assigned)
+                    )
+                    yield _Name(word, edit.path, row, function, word in assigned, is_field, is_sought)
 
 
-def _names(file: FileGraph, edit: TextEdit) -> Iterator[_Name]:
-    functions = (
-        symbol.definition.rows
-        for symbol in file.symbols
-        if symbol.change != "removed" and symbol.definition.kind in FUNCTION_KINDS
-    )
-    function = next((rows for rows in functions if edit.rows.start in rows), range(0))
-    if function and function.start in edit.rows and function[-1] in edit.rows:
-        return
-    rows = [*edit.rows[:_LINES_AN_EDIT], *[edit.rows.start] * _LINES_AN_EDIT]
-    for row, line in zip(rows, edit.new[:_LINES_AN_EDIT] + edit.old, strict=False):
-        if is_comment(line) or is_import(line):
-            continue
-        assigned = defined_by(line)
-        fields = set(re.findall(rb"(?:\.|->|@|\.#)(\w+)\b(?!\()", line))
-        for word in dict.fromkeys(names_in(line)):
-            is_field = word in fields or (word in assigned and not function)
-            is_sought = oddness(word) >= _ODD_ENOUGH_TO_SEARCH and (
-                file.language is None or (is_field and word in assigned)
-            )
-            yield _Name(word, edit.path, row, function, word in assigned, is_field, is_sought)
+def _rank(name: _Name) -> tuple[bool, int]:
+    return not name.is_assigned, -oddness(name.word)
+
+
+def _function_at(file: FileGraph, row: int) -> range:
+    for symbol in file.symbols:
+        definition = symbol.definition
+        if row in definition.rows and symbol.change != "removed" and definition.kind in FUNCTION_KINDS:
+            return definition.rows
+    return range(0)
 
 
 def _is_code(line: Line) -> bool:

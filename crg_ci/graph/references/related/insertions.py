@@ -1,0 +1,73 @@
+"""The twins of an insertion: copies of the lines that it stands between, without the new lines."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crg_ci.graph.references.related.edits import Edits, TextEdit
+from crg_ci.graph.references.related.spelling import is_import, likeness, oddness, telling_words
+from crg_ci.graph.references.related.texts import Texts
+from crg_ci.graph.relations import Evidence, Related, signs_of
+from crg_ci.words import words_in
+
+_LONGEST_INSERTION = 20
+_LEAST_LIKENESS = 0.6
+_MOST_TWINS = 6
+
+
+class _Anchor(NamedTuple):
+    edit: TextEdit
+    line: bytes
+    opposite: bytes
+    """The line on the insertion's other side."""
+    news: bytes
+    """The inserted line that says most."""
+
+
+class Insertions:
+    def __init__(self, edits: Edits) -> None:
+        self._times_added = edits.times_added
+        anchors: dict[bytes, _Anchor] = {}
+        for edit in edits.studied:
+            for anchor in _anchors(edit) if not edit.old and len(edit.new) <= _LONGEST_INSERTION else ():
+                anchors.setdefault(anchor.line, anchor)
+        self._anchors = sorted(anchors.values(), key=lambda anchor: -self._times_added[anchor.news])
+
+    def wanted(self) -> Iterator[tuple[str, bytes]]:
+        return ((anchor.edit.path, word) for anchor in self._anchors for word in _words(anchor))
+
+    def find(self, texts: Texts) -> Iterator[Related]:
+        for anchor in self._anchors:
+            edit, news = anchor.edit, telling_words(anchor.news)[0]
+            lines, is_common = texts.near(edit.path, _words(anchor))
+            lacking = [
+                (share, line, around)
+                for line in lines
+                if (share := likeness(anchor.line, line.text)) >= _LEAST_LIKENESS
+                and not words_in(around := texts.around(line, len(edit.new) + 3), [news])
+            ]
+            lacking.sort(key=lambda each: -each[0])
+            for share, line, around in lacking[:_MOST_TWINS]:
+                signs = signs_of(
+                    equal=line.text == anchor.line,
+                    both_sides=bool(anchor.opposite) and anchor.opposite in around,
+                    absent=news not in texts.data(line.path),
+                    common=is_common,
+                    an_import=is_import(line.text),
+                )
+                rivals = sum(other >= 0.85 * share for other, *_ in lacking)
+                evidence = Evidence(signs, self._times_added[anchor.news], rivals, round(share, 3))
+                yield Related("insertions", "", edit.path, edit.rows.start, *line[:2], line.code, evidence)
+
+
+def _anchors(edit: TextEdit) -> Iterator[_Anchor]:
+    """On either side, the nearest line that has a word to search for."""
+    if telling := [line for line in edit.new if telling_words(line)]:
+        news = max(telling, key=lambda line: oddness(telling_words(line)[0]))
+        above, below = (next(filter(telling_words, side[:3]), b"") for side in (edit.above, edit.below))
+        for line, opposite in (above, below), (below, above):
+            if line and not is_import(line):
+                yield _Anchor(edit, line, opposite, news)
+
+
+def _words(anchor: _Anchor) -> tuple[bytes, ...]:
+    return telling_words(anchor.line)[:2]
