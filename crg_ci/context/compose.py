@@ -8,10 +8,10 @@ from crg_ci.context import as_text
 from crg_ci.context.folders import NAMES_FOR_A_REASON, name_skipped
 from crg_ci.context.lines.model import Excerpt
 from crg_ci.context.model import Context, Count, Document, Dropped, Intent
-from crg_ci.context.neighbours.model import Place
 from crg_ci.context.neighbours.ranking import rank
 from crg_ci.context.pieces import Piece
 from crg_ci.context.screen import Screen
+from crg_ci.context.shown import Shown
 from crg_ci.graph import Graph
 from crg_ci.options import Options
 from crg_ci.repo import Change
@@ -80,7 +80,7 @@ class Draft:
     ) -> None:
         """`unprinted` only bring in their neighbours."""
         self._composer = composer
-        self._ranking = rank([*excerpts, *unprinted], _visible(excerpts), composer.options)
+        self._ranking = rank([*excerpts, *unprinted], Shown(excerpts), composer.options)
         untested = (s.definition.qualified_name for each in excerpts for s in each.file.symbols if s.untested)
         self._document = composer.frame._replace(
             excerpts=tuple(excerpts), untested=tuple(untested), dropped=tuple(dropped)
@@ -95,7 +95,7 @@ class Draft:
         groups = screen.groups(self._ranking.best(neighbours))
         quoted = {(found.path, found.row) for group in groups for found in group.neighbours}
         context = finish(self._document._replace(excerpts=excerpts, groups=groups), screen, options)
-        return context._replace(shown=frozenset(_visible(excerpts) | quoted))
+        return context._replace(shown=Shown(excerpts, quoted))
 
     def within(self, tokens: int) -> Context:
         """The largest context tried that fits, or else the smallest.
@@ -128,7 +128,7 @@ def finish(document: Document, screen: Screen, options: Options) -> Context:
         note = f"Masked as likely credentials: {masked:,}. Equal numbers stand for equal values."
         del text, pieces  # They can take a hundred megabytes.
         text, pieces = write(document._replace(notes=(*document.notes, note)), options)
-    return Context(text, tuple(pieces), frozenset(), complete=options.detail != "outline", masked=masked)
+    return Context(text, tuple(pieces), Shown(), complete=options.detail != "outline", masked=masked)
 
 
 def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
@@ -139,16 +139,3 @@ def write(document: Document, options: Options) -> tuple[str, list[Piece]]:
     from crg_ci.context import as_json
 
     return as_json.write(document)
-
-
-def _visible(excerpts: Sequence[Excerpt]) -> set[Place]:
-    places = set()
-    for each in excerpts:
-        path, lines = each.file.change.path, [line for line in each.lines if line.mark != "-"]
-        if lines and lines[0].cell:
-            from crg_ci.context.notebook import rows_in_file
-
-            places |= {(path, row) for row in rows_in_file(each.file.change, lines)}
-        else:
-            places |= {(path, line.row) for line in lines}
-    return places

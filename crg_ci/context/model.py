@@ -1,6 +1,6 @@
 """The context between being chosen and being written. Rows count from 0."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from crg_ci.context.lines.model import Excerpt
@@ -55,7 +55,7 @@ class Context(NamedTuple):
     text: str
     pieces: tuple[Piece, ...]
     """The text again, by what it is spent on."""
-    shown: frozenset[Place]
+    shown: Container[Place]
     warnings: tuple[str, ...] = ()
     complete: bool = True
     """False under `--detail outline`, and where anything was dropped to fit `--cap`."""
