@@ -214,9 +214,11 @@ def masked(path, text):
     return [masks.line(line, source, row, True) for row, line in enumerate(source.lines)]
 
 
+@pytest.mark.parametrize("rows_asked_singly", [0, 1000])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 @pytest.mark.parametrize("case", CASES.split("\n=== ")[1:], ids=lambda case: case.partition("\n")[0])
-def test_values_are_masked_and_all_else_stays(case, ending):
+def test_values_are_masked_and_all_else_stays(case, ending, rows_asked_singly, monkeypatch):
+    monkeypatch.setattr("crg_ci.context.secrets.masks._ROWS_ASKED_SINGLY", rows_asked_singly)
     path, _, marked = filled(case).rstrip().partition("\n")
     lines = masked(path.removesuffix("prose"), re.sub("[«»]", "", marked).replace("\n", ending))
     assert [re.sub(r"\[masked \d+\]", "«»", line) for line in lines] == re.sub("«.*?»", "«»", marked).split(

@@ -8,14 +8,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from crg_ci.context.secrets.model import Part, Span
-from crg_ci.context.secrets.named import mentions_a_credential, named, named_above
-from crg_ci.context.secrets.shapes import random_literals, shaped
+from crg_ci.context.secrets.named import NAME_CUES, mentions_a_credential, named, named_above
+from crg_ci.context.secrets.shapes import LONG_LITERAL, SHAPE_CUES, random_literals, shaped
 from crg_ci.text import split_lines
 
 _ROWS_IN_A_QUOTE = 40
 """A call that spans rows is quoted as one line."""
 _CUT = r"\[… [^…]{1,40} …\]| ?(?:\.\.\.|…) ?|$"
 _MOST_CUTS = 20
+_ROWS_ASKED_SINGLY = 40
+"""After so many, it is quicker to go over the whole text for the rows that are worth a look."""
 _SHORTEST_REMNANT, _LONGEST_REMNANT = 4, 200
 
 
@@ -29,6 +31,7 @@ class Source:
 
     def __init__(self, path: str, data: bytes) -> None:
         self._path, self._data = path, data
+        self._asked = 0
 
     @cached_property
     def lines(self) -> list[str]:
@@ -51,8 +54,19 @@ class Source:
             found[row].append(_Found(span, whole))
         return found
 
+    @cached_property
+    def _cued_rows(self) -> set[int]:
+        """No other row holds a credential."""
+        text = "\n".join(self.lines)
+        named_rows = set(_rows_of(map(re.escape, NAME_CUES), text.lower()))
+        shaped_rows = _rows_of((*map(re.escape, filter(text.__contains__, SHAPE_CUES)), LONG_LITERAL), text)
+        return {*self._in_blocks, *named_rows, *(row + 1 for row in named_rows), *shaped_rows}
+
     def at(self, row: int, is_changed: bool = True) -> list[_Found]:
-        if not 0 <= row < len(self.lines):
+        self._asked += 1
+        if not 0 <= row < len(self.lines) or (
+            self._asked > _ROWS_ASKED_SINGLY and row not in self._cued_rows
+        ):
             return []
         line = self.lines[row]
         spans = [
@@ -78,6 +92,14 @@ class Source:
             start = self.lines[other].strip()[:8]
             if other != row and len(start) == 8 and start in text:
                 yield other
+
+
+def _rows_of(patterns: Iterable[str], text: str) -> Iterator[int]:
+    for pattern in patterns:
+        row = start = 0
+        for found in re.finditer(pattern, text):
+            row, start = row + text.count("\n", start, found.start()), found.start()
+            yield row
 
 
 def _spans(path: str, line: str, is_changed: bool) -> Iterator[Span]:

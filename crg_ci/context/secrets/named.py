@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crg_ci.context.secrets.model import Span
 from crg_ci.context.secrets.values import is_credential, is_key
 
-_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "salt", "jwt", "hmac", "login")
+NAME_CUES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "salt", "jwt", "hmac", "login")
 # How a credential's name ends. `token_type` and `password_field` are about one, and hold none.
 _NAME_END = r"""(?aix)
     (?: pass (?: word | wd | phrase ) | (?<![a-z]) (?: pass | auth ) | pwd | secret | token | credentials?
@@ -83,7 +83,7 @@ def named_above(path: str, above: str, line: str) -> Iterator[Span]:
 
 
 def mentions_a_credential(line: str) -> bool:
-    return any(map(line.lower().__contains__, _CUES))
+    return any(map(line.lower().__contains__, NAME_CUES))
 
 
 def _ways_to_a_value(path: str, lead: str, name: str) -> Iterator[str]:

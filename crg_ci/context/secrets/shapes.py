@@ -46,6 +46,8 @@ _CUED = {
 }
 _NAMED_AS_ID = r"""(?<!ession)(?<!ession_)(?:\bid|_id|Id|ID)s?["']? ?[:=] ?\[?$"""
 _SHORTEST_ISSUED = re.compile(r"[\w.-]{16,}")
+SHAPE_CUES = (*_CUED, *_ISSUED)
+LONG_LITERAL = r"""(["'`])([A-Za-z0-9][A-Za-z0-9+/_-]{19,127}={0,2})\1"""
 
 
 def shaped(line: str) -> Iterator[Span]:
@@ -61,7 +63,7 @@ def shaped(line: str) -> Iterator[Span]:
 
 def random_literals(line: str) -> Iterator[Span]:
     """Strings of mixed letters and digits that spell nothing. Ids and hashes (of one case) are left."""
-    for found in re.finditer(r"""(["'`])([A-Za-z0-9][A-Za-z0-9+/_-]{19,127}={0,2})\1""", line):
+    for found in re.finditer(LONG_LITERAL, line):
         value = found[2]
         if re.search(_NAMED_AS_ID, line[max(found.start() - 20, 0) : found.start()]):
             continue
