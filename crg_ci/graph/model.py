@@ -45,6 +45,8 @@ class Site(NamedTuple):
     likely: bool = False
     """For a possible caller, whether guesses of its kind are measured to be mostly true."""
     use: Reference | Link | None = None
+    conditional: bool = False
+    """Only some builds compile it."""
 
 
 class Break(NamedTuple):

@@ -17,6 +17,7 @@ from crg_ci.report import Analysis
 from crg_ci.syntax import ParseCache, language_of
 from crg_ci.syntax.cache import TREE_BYTES, look_ahead
 from crg_ci.syntax.complete import complete
+from crg_ci.syntax.errors import is_damaged
 from crg_ci.syntax.foresight import Outcome, Reading, adopt
 from crg_ci.syntax.model import Reference
 from crg_ci.syntax.parsing import Refusal
@@ -114,7 +115,8 @@ def _look_at(task: _Task, parses: ParseCache) -> _Look:
     old, new = parses.sides(task.file)
     if refusal := (new and new.refusal) or (old and old.refusal):
         return _Look("text", refusal=refusal)
-    is_partial = any(source.has_errors for source in (new or old,) if source)
+    edited = (edit.new if new else edit.old for edit in task.file.edits)
+    is_partial = any(is_damaged(source, edited) for source in (new or old,) if source)
     symbols = tuple(changed_symbols(task.file, old, new))
     calls = added_calls(task.file, new) if new and not task.is_outlined else ()
     return _Look("partial" if is_partial else "graph", symbols, calls)

@@ -10,6 +10,7 @@ The captures, the same in every language:
         @value   what it is set to;  @each  a collection that it runs through
         @values  a list of values, of which the name takes the one at its own place
         @result  a call that returns a tuple, of which the name takes the one at its own place
+        @wrapped a value that has to hold a function, which is then its @value; see `wrapped_function`
         @hoisted it belongs to the whole function, whatever block it stands in
         @inward  its name is visible only inside it
         @default an initialiser that says nothing of its type
@@ -22,6 +23,7 @@ The captures, the same in every language:
     @outer            a name that the enclosing function assigns to without making it local
     @import @export   handed to the language's `read_links`; names in an import refer to nothing
     @package          the file's package, the first if there are several;  each @subpackage is added to it
+    @conditional      code that only some builds compile
     @test             test code in a file that is not a test
 """
 

@@ -25,6 +25,7 @@ from crg_ci.syntax.model import (
 from crg_ci.syntax.rules import children, is_identifier, part, text
 from crg_ci.syntax.source import SourceFile
 from crg_ci.text import decode
+from crg_ci.words import search_word, word_offsets
 
 _NAMED_KINDS = FUNCTION_KINDS | TYPE_KINDS
 # Lines above the name that are part of its signature, unlike annotations.
@@ -146,15 +147,20 @@ def _is_wrapped_and_handed_out(source: SourceFile, at: int) -> bool:
 
 
 def is_handed_out(source: SourceFile, at: int) -> bool:
-    """Whether the function around a local name passes it on under that name, in an object or a tuple."""
+    """Whether the function around a local name returns it, or passes it on in an object."""
     local = source.binding_at(at)
     home = source.scope(local.scope)
 
     def names_it(value: Expr) -> bool:
         return isinstance(value, Name) and value.name == local.name and home.start <= value.at < home.end
 
-    tuples = (one for one in source.returned(home.number) if isinstance(one, Results))
-    return any(names_it(value) for one in tuples for value in one.types) or any(
+    def returns_it(value: Expr) -> bool:
+        if isinstance(value, Anonymous):
+            return bool(word_offsets(source.data[value.at : source.facts.scopes.at(value.at).end], [word]))
+        return any(map(names_it, value.types if isinstance(value, Results) else [value]))
+
+    word = search_word(local.name)
+    return any(map(returns_it, source.returned(home.number))) or any(
         binding.kind == "field" and names_it(binding.value) for binding in source.bindings(local.name)
     )
 

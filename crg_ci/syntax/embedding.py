@@ -1,6 +1,6 @@
 """Code that stands inside a file of another kind: a component's script, a notebook's cells."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from crg_ci.syntax.model import Link
@@ -22,10 +22,16 @@ class Code(NamedTuple):
     """These two replace the bytes just outside the range, to make a statement of a bare expression."""
 
 
+class Unescaped(NamedTuple):
+    text: bytes
+    stored_rows: Mapping[int, int] = {}
+    """For the lines that couldn't keep their numbers, where they stand in the stored file."""
+
+
 class Embedding(NamedTuple):
     find_code: Callable[[bytes], Iterable[Code]]
-    unescape: Callable[[bytes], bytes] = lambda data: data
-    """Turns the stored file into the text that people see. Each line keeps its number."""
+    unescape: Callable[[bytes], Unescaped] = Unescaped
+    """Turns the stored file into the text that people see."""
     links: tuple[Link, ...] = ()
     """What every such file exports without saying so."""
 

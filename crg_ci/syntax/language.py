@@ -57,6 +57,8 @@ class Grammar(NamedTuple):
     """Where overloads differ in their arguments' labels, those of a @parameters node."""
     refine_kind: Callable[[str, str, Node], str] = lambda kind, name, node: kind
     """Corrects a definition's kind, given its name and node, where a query can't tell cheaply."""
+    wrapped_function: Callable[[Node], Node | None] = lambda value: None
+    """The function that is written inside a @wrapped value, if the value stands for it."""
     documented_type: Callable[[Node, Node], Expr] = lambda declaration, name: None
     """The type that a comment gives to a declaration that has none."""
     is_docstring: Callable[[Node], bool] = lambda node: False
@@ -103,6 +105,8 @@ class Containers(NamedTuple):
     """Give another container of the same elements; from a map, of its values."""
     visitors: frozenset[str] = frozenset()
     """Hand each element to a function, as its first argument."""
+    continuations: frozenset[str] = frozenset()
+    """Hand a function what a transparent type holds, as a promise's `then` does."""
 
 
 class Types(NamedTuple):

@@ -148,6 +148,8 @@ class Link(NamedTuple):
     """The code expects that the import may fail."""
     whole: bool = False
     """The export takes the module's own place, so its members are the module's."""
+    is_a_use: bool = False
+    """It binds no name, and hands what it loads to someone who will call it."""
 
     @property
     def origin(self) -> Imported | None:

@@ -16,6 +16,7 @@ from crg_ci.words import WORD, search_word, word_offsets
 _WORD = re.compile(WORD)
 _MAX_WRAPPING = 6
 _MAX_LEAD_IN = 100
+_MAX_PATTERN_BYTES = 400
 _MAX_QUOTED_BYTES = 1000
 
 
@@ -69,9 +70,16 @@ def _read_reference(source: SourceFile, at: int) -> Reference | None:
 def variables_declared_with(source: SourceFile, word: bytes) -> Iterator[Binding]:
     """Those whose type or initialiser holds a word."""
     for at in word_offsets(source.data, [word]):
-        near = source.data[max(at - _MAX_LEAD_IN, 0) : at + _MAX_LEAD_IN]
+        near = source.data[max(at - _MAX_PATTERN_BYTES, 0) : at + _MAX_LEAD_IN]
         for name in sorted(set(re.findall(rb"\$?" + WORD, near))):
-            yield from (binding for binding in source.bindings(decode(name)) if at in binding.hidden)
+            yield from (binding for binding in source.bindings(decode(name)) if _is_made_with(binding, at))
+
+
+def _is_made_with(variable: Binding, at: int) -> bool:
+    """In `{ name: variable } = make()`, the call stands outside the variable's own declaration."""
+    whole = variable.value.of if isinstance(variable.value, Member) else None
+    called, _ = _head(whole)
+    return at in variable.hidden or bool(called and called.at == at)
 
 
 def is_garbled(source: SourceFile, name: str) -> bool:

@@ -18,6 +18,7 @@ from crg_ci.syntax.model import (
     Expr,
     Generic,
     Member,
+    Name,
     Qualifier,
 )
 from crg_ci.text import decode
@@ -138,6 +139,13 @@ def either(*parts: Part) -> Rule:
 
 def collection(element: Part) -> Rule:
     return lambda node, read: Collection(read(part(node, element)))
+
+
+def literal_collection(node: Node, read: Read) -> Expr:
+    first, count = read(part(node, 0)), min(node.named_child_count, MAX_ALTERNATIVES)
+    if count < 2 or not isinstance(first, Call | Name | Member):
+        return Collection(first)
+    return Collection(Either((first, *(read(part(node, place)) for place in range(1, count)))))
 
 
 def element(of: Part) -> Rule:

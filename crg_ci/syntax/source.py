@@ -11,6 +11,7 @@ from operator import add
 from tree_sitter import Node
 
 from crg_ci.syntax.captures import Captures
+from crg_ci.syntax.embedding import Unescaped
 from crg_ci.syntax.facts import Facts
 from crg_ci.syntax.flow import Flow, flow_of
 from crg_ci.syntax.language import Language
@@ -28,7 +29,7 @@ class SourceFile:
     ) -> None:
         self.language = language
         embedding, data = language.grammar.embedding, data.removeprefix(BOM_UTF8)
-        self.data = embedding.unescape(data) if embedding else data
+        self.data, self._stored_rows = embedding.unescape(data) if embedding else Unescaped(data)
         self.parses = 0
         self.outcome: tuple[bool, Refusal | None] | None = None
         """Whether the parse met errors, and why it was refused."""
@@ -101,6 +102,9 @@ class SourceFile:
 
     def row_at(self, at: int) -> int:
         return bisect_right(self.line_starts, at) - 1
+
+    def stored_row(self, row: int) -> int:
+        return self._stored_rows.get(row, row)
 
     def around(self, rows: Iterable[range]) -> "SourceFile":
         """The same file, knowing only the declarations and scopes that reach these rows or the next ones."""

@@ -33,6 +33,7 @@ from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import MAX_ALTERNATIVES, children, part, text
 
 MAX_EXPRESSION_DEPTH = 24
+_MARKS = ("import", "test", "conditional")
 _MAX_CLIMB_TO_CALL = 3
 _FIRST_PARAMETER = re.compile(rb"[\w\s(|{&]*")
 
@@ -51,7 +52,16 @@ class ParsedFile:
 
     @cached_property
     def captures(self) -> Captures:
-        return Captures(self.parsing.matches(self._spans), self.data)
+        matches = self.parsing.matches(self._spans)
+        return Captures(
+            [one for one in matches if "wrapped" not in one[1] or self._unwrap(one[1])], self.data
+        )
+
+    def _unwrap(self, parts: dict[str, list[Node]]) -> bool:
+        function = self.language.grammar.wrapped_function(parts["wrapped"][0])
+        if function and (body := part(function, "body")):
+            parts |= {"value": [function], "body": [body]}
+        return "body" in parts
 
     def facts(self) -> Facts:
         """What every question about the file needs. The other tables start empty."""
@@ -88,7 +98,7 @@ class ParsedFile:
                 for scope, names in self._by_scope("generic", MEMBER_HOLDERS | FUNCTION_KINDS).items()
             },
             package=".".join(map(text, packages)).replace("\\", "."),
-            marked={name: Marks(node.byte_range for node in marked[name]) for name in ("import", "test")},
+            marked={name: Marks(node.byte_range for node in marked[name]) for name in _MARKS},
         )
 
     def read(self, node: Node | None, depth: int = 0) -> Expr:
@@ -100,9 +110,30 @@ class ParsedFile:
         if node.type not in language.grammar.names:
             return None
         name = text(node)
-        if name in language.grammar.self_names:
+        if name in language.grammar.self_names and not self._is_plain_parameter(name, node.start_byte):
             return This(node.start_byte)
         return Super(node.start_byte) if name in language.grammar.super_names else Name(name, node.start_byte)
+
+    def _is_plain_parameter(self, name: str, at: int) -> bool:
+        """Where the receiver is a parameter, any other may have its usual name."""
+        if parameters := self._named_as_receiver.get(name):
+            for scope in self.captures.scopes.around(at):
+                if declared := parameters.get(scope.number):
+                    return not isinstance(self.read(declared.part("value")), This)
+        return False
+
+    @cached_property
+    def _named_as_receiver(self) -> dict[str, dict[int, Declaration]]:
+        """Parameters, by their names and scopes."""
+        captures = self.captures
+        return {
+            name: {
+                captures.scopes.at(at).number: declared
+                for at in captures.offsets_by_name.get(name.encode(), ())
+                if (declared := captures.declarations[at]).kind == "parameter"
+            }
+            for name in self.language.grammar.self_names
+        }
 
     def nodes_around(self, at: int) -> list[Node]:
         return nodes_around(self.root, at)
@@ -197,8 +228,11 @@ class ParsedFile:
         for _ in range(_MAX_CLIMB_TO_CALL):
             node = node and node.parent
             if isinstance(call := self.read(node), Call):
-                callee, visitors = call.callee, self.language.types.containers.visitors
-                return Element(callee.of) if isinstance(callee, Member) and callee.name in visitors else None
+                callee, known = call.callee, self.language.types.containers
+                if isinstance(callee, Member) and callee.name in known.continuations:
+                    return callee.of
+                is_visitor = isinstance(callee, Member) and callee.name in known.visitors
+                return Element(callee.of) if isinstance(callee, Member) and is_visitor else None
         return None
 
     def _with_assigned(self, declared: Declaration, home: Scope, first: Expr) -> Expr:
@@ -214,6 +248,7 @@ class ParsedFile:
         if declared.kind != "field" and any(
             home.start <= other.name.start_byte < home.end
             and other.kind != "field"
+            and other.node not in assignments[start:end]
             and scopes.at(other.name.start_byte) != scopes.at(declared.name.start_byte)
             for other in namesakes
         ):

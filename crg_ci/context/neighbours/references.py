@@ -122,7 +122,10 @@ def _claims(
 
 
 def _best_first(sites: Iterable[Site], symbol: ChangedSymbol) -> list[Site]:
-    """Sure before possible, calls before mentions, product before tests, new callers before repeats."""
+    """Sure before possible, calls before mentions, product before tests, new callers before repeats.
+
+    Then what every build compiles, and what is nearest.
+    """
     repeats: dict[object, int] = {}
     keyed = []
     for site in sites:
@@ -136,6 +139,8 @@ def _best_first(sites: Iterable[Site], symbol: ChangedSymbol) -> list[Site]:
             site.test,
             is_recursive,
             repeats[caller],
+            site.conditional,
+            site.path != symbol.path,
         )
         keyed.append(((*key, -shared_depth(site.path, symbol.path), site.path, site.row), site))
     return [site for _, site in sorted(keyed, key=lambda pair: pair[0])]

@@ -108,7 +108,7 @@ class Importers:
             return
         modules = language.modules
         if language.grammar.embedding:
-            data = language.grammar.embedding.unescape(data)
+            data = language.grammar.embedding.unescape(data).text
         if modules.namespace.is_shared:
             yield from workspace.siblings(path)
         if is_test_path(path):

@@ -14,6 +14,7 @@ from crg_ci.graph.references.match import Match, Matcher
 from crg_ci.graph.references.sites import site_of
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.syntax import SourceFile
+from crg_ci.syntax.errors import is_damaged
 from crg_ci.syntax.grammar import has_inline_tests
 from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import (
@@ -78,9 +79,10 @@ class CallerSearch:
             if target.removed and target.definition.name == DEFAULT_EXPORT:
                 self._default_exporters.add(target.path)
                 self._leads += import_leads(target.path)
-        for word, operators in self._matcher.callable_types.items():
-            own_words[operators[0].path].add(word)
-            self._leads.append(Lead(word, operators[0].path, needs_import=True))
+        for word, paths in self._matcher.carriers.paths.items():
+            for path in sorted(paths):
+                own_words[path].add(word)
+                self._leads.append(self._lead_to_alias(decode(word), path))
         # The targets' own files come first, as they may export them under other names to search for.
         self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
         self._candidates.prepare([*self._narrowed(self._leads), *also])
@@ -143,17 +145,21 @@ class CallerSearch:
         words = words | self._follow_links(path, source)
         if words & self._constructed:
             words |= self._unsearched | self._follow_heirs(path, source)
-        if not words.isdisjoint(self._matcher.callable_types):
-            words |= self._follow_callable_instances(path, source)
+        if carrying := words.intersection(self._matcher.carriers.paths):
+            words |= self._follow_carriers(path, source, carrying)
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
         exported = {link.target for link in source.links if link.exported}
         found = list(islice(references(source, fresh), limits.REFERENCES_A_FILE.most + 1))
         if len(found) > limits.REFERENCES_A_FILE.most:
             self._workspace.limits_met.note(limits.REFERENCES_A_FILE, path)
-        if source.has_errors and path not in self._workspace.changed:
+        if source.has_errors:
             unseen = fresh - self._unsearched - {search_word(reference.name.name) for reference in found}
-            if any(is_garbled(source, decode(word)) for word in unseen):
+            # A changed file that is damaged has a warning of its own.
+            unseen.difference_update(source.facts.offsets_by_name)
+            if any(is_garbled(source, decode(word)) for word in unseen) and not (
+                path in self._workspace.changed and is_damaged(source)
+            ):
                 self._workspace.limits_met.note(limits.SYNTAX_ERRORS, path)
         for reference in found[: limits.REFERENCES_A_FILE.most]:
             for match in self._matcher.reference(path, reference):
@@ -165,6 +171,9 @@ class CallerSearch:
         words = set()
         for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
             for match in self._matcher.link(path, link):
+                if link.is_a_use:
+                    self._record(path, source, link, Match(match.target, "possible", likely=True))
+                    continue
                 if match.dangling and not link.optional:
                     self._record(path, source, link, match)
                 words.add(search_word(link.name))
@@ -183,17 +192,21 @@ class CallerSearch:
         self._constructed |= words
         return words
 
-    def _follow_callable_instances(self, path: str, source: SourceFile) -> set[bytes]:
-        instances = list(self._matcher.callable_instances(path, source))
-        for name, target in instances:
+    def _follow_carriers(self, path: str, source: SourceFile, words: set[bytes]) -> set[bytes]:
+        """Notes the file's variables that hold a target, and returns their words."""
+        carriers = self._matcher.carriers
+        heirs = set(carriers.heirs(path, source))
+        self._leads += [self._lead_to_alias(decode(word), path) for word in sorted(heirs)]
+        variables = list(carriers.variables(path, source, words | heirs))
+        for name, target in variables:
             self._matcher.add_name(name, target)
-        return {search_word(name) for name, _ in instances}
+        return {search_word(name) for name, _ in variables}
 
     def _lead_to_alias(self, name: str, path: str) -> Lead:
         return Lead(search_word(name), path, needs_import=True, is_new=path in self._workspace.newcomers)
 
     def _may_name_a_target(self, path: str, link: Link) -> bool:
-        if link.name in ("", STAR):
+        if link.name in ("", STAR) and not link.is_a_use:
             return False
         link = link._replace(target=_unwrapped(self._workspace.source(path), link.target))
         if isinstance(link.target, Anonymous):

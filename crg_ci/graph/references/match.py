@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crg_ci.graph import limits
 from crg_ci.graph.model import Site, Target
+from crg_ci.graph.references.carriers import Carriers
 from crg_ci.graph.references.guesses import Guess, guess_at, owners_of
 from crg_ci.graph.references.likelihood import Likelihood
 from crg_ci.graph.resolve.extensions import extends_receiver
@@ -23,8 +24,6 @@ from crg_ci.graph.resolve.values import (
 from crg_ci.report import Confidence
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.model import DEFAULT_EXPORT, TYPE_KINDS, Call, Link, Member, Reference
-from crg_ci.syntax.references import variables_declared_with
-from crg_ci.words import search_word
 
 
 class Match(NamedTuple):
@@ -50,8 +49,7 @@ class Matcher:
         self._removed: dict[tuple[str, str], Target] = {}
         self._removed_names = {target.definition.name for target in targets if target.removed}
         self._constructors: dict[object, list[Target]] = defaultdict(list)
-        self.callable_types: dict[bytes, list[Target]] = defaultdict(list)
-        """The call operators among the targets, by the word for their type."""
+        self.carriers = Carriers(resolver, targets)
         for target in targets:
             definition = target.definition
             self._names |= {definition.name, target.spelled}
@@ -63,9 +61,6 @@ class Matcher:
                 self._removed[namespace, definition.qualified_name] = target
                 continue
             self._live[target.path, definition.at] = target
-            if definition.name == self._workspace.language(target.path).types.call_operator:
-                for owner in owners_of(resolver, target):
-                    self.callable_types[search_word(owner.binding.name)].append(target)
             if definition.kind == "constructor":
                 for owner in owners_of(resolver, target):
                     self._constructors[resolver.members.identity(owner)].append(target)
@@ -95,27 +90,6 @@ class Matcher:
             yield from (
                 (type_.name, found.target) for found in self._by_construction(Found(path, type_), Call(None))
             )
-
-    def callable_instances(self, path: str, source: SourceFile) -> Iterator[tuple[str, Target]]:
-        """The file's variables whose type has one of the call operators sought."""
-        for word, targets in self.callable_types.items():
-            for variable in variables_declared_with(source, word):
-                called = self._operators(Found(path, variable))
-                yield from (
-                    (variable.name, m.target)
-                    for m in self._by_definition(called, None)
-                    if m.target in targets
-                )
-
-    def _operators(self, variable: Found) -> Values:
-        operator = self._workspace.language(variable.path).types.call_operator
-        if not (operator and self.callable_types and variable.binding.inner is None):
-            return ()
-        # `alias = Type` holds the type itself, and calling that constructs.
-        if not variable.binding.type and not isinstance(variable.binding.value, Call):
-            return ()
-        types = self._resolver.value_of(variable)
-        return merge(self._resolver.member(type_, operator, variable.path) for type_ in types)
 
     def reference(self, path: str, reference: Reference) -> list[Match]:
         if reference.name.name not in self._names:
@@ -180,7 +154,7 @@ class Matcher:
         return merge(
             self._resolver.members.of(value, DEFAULT_EXPORT, value.importer)
             if isinstance(value, Module)
-            else (value, *(self._operators(value) if isinstance(value, Found) else ()))
+            else (value, *(self.carriers.run_by_calling(value) if isinstance(value, Found) else ()))
             for value in values
         )
 

@@ -15,7 +15,7 @@ def site_of(path: str, source: SourceFile, use: Reference | Link) -> Site:
     code, bare_code = code_at(source, at, reference.end)
     return Site(
         path=path,
-        row=reference.row,
+        row=source.stored_row(reference.row),
         confidence="resolved",
         test=is_test_path(path) or source.is_marked("test", at),
         call=isinstance(reference.call, Call),
@@ -23,6 +23,7 @@ def site_of(path: str, source: SourceFile, use: Reference | Link) -> Site:
         code=code,
         bare_code=bare_code,
         use=use,
+        conditional=source.is_marked("conditional", at),
     )
 
 

@@ -37,7 +37,9 @@ def result_of(lookup: Lookup, members: Members, path: str, call: Call) -> Values
     if constructs is None:
         constructs = not isinstance(callee, Name | Member) or callee.name[:1].isupper()
     values = lookup.values(path, callee, call)
-    if call.from_library and FOREIGN in values and not is_defined(values):
+    # A wrapper such as `Option<T>` is read as the `T`, so its members are missing there, and not foreign.
+    unwraps = isinstance(callee, Member) and call.from_library == callee.of
+    if call.from_library and (unwraps or FOREIGN in values) and not is_defined(values):
         return lookup.values(path, call.from_library)
     if lookup.workspace.language(path).types.construction.wants_factory(call):
         values = merge(_factories(members, value, call) or (value,) for value in values)

@@ -28,7 +28,7 @@ _FAMILIES = (
     {"ruby:RUBY": ".rb .rake !ruby !jruby"},
     {"php:PHP": ".php !php"},
     {"swift:SWIFT": ".swift"},
-    {"bash:BASH": ".sh .bash .bats !sh !bash !dash !bats"},
+    {"bash:BASH": ".sh .bash .bats !sh !bash !dash !ash !ksh !zsh !bats"},
 )
 _BUNDLED_ASSETS = ".css .json .less .scss .svg"
 

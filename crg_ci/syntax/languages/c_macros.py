@@ -1,4 +1,4 @@
-"""What the C and C++ grammars can't read: attribute macros, an #if inside a statement, macros' bodies."""
+"""What the C and C++ grammars can't read: macros as attributes and loops, a cutting #if, macros' bodies."""
 
 import re
 from collections.abc import Iterator
@@ -33,6 +33,7 @@ _COMMENT_IN_A_MACRO = _compile(rf"{_QUOTED}|(/\*[^\n]*?\*/)")
 _WRAPPER = _compile(rf"(?m)^{_MACRO}(?P<arguments>{_PARENTHESES})")
 _WHOLE_SIGNATURE = _compile(rf"\(\w[\w\s]*[\s*]+\w+{_PARENTHESES}\)")
 _NAME_AND_PARAMETERS = _compile(r"[ \t]+[A-Za-z_]\w*\(")
+_LOOP = _compile(rf"(?im)^[ \t]+\w*for_?each\w* ?{_PARENTHESES}[ \t](?=\{{)")
 _LOOK_BACK = 400
 
 # Where no real name can stand, as what follows the macro and what precedes it.
@@ -88,6 +89,8 @@ def mask(data: bytes) -> bytes:
         *_comments_in(directives),
     ):
         masked[start:end] = data[start:end].translate(_TO_SPACES)
+    for loop in _LOOP.finditer(code) if b"each" in data.lower() else ():
+        masked[loop.end() - 1] = ord(";")
     return bytes(masked)
 
 

@@ -26,22 +26,16 @@
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
   (#not-eq? @name "exports")) @definition.method
 ; A function that is handed to a wrapper goes by the name that the wrapper's result is given.
-(export_statement
-  "default" @name
-  value: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value))
-) @definition.function
+(export_statement "default" @name value: (call_expression) @wrapped) @definition.function
 (assignment_expression
   left: (member_expression object: (_) @owner property: (_) @name)
-  right: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value))
+  right: [(call_expression) (array)] @wrapped
   (#any-of? @owner "exports" "module.exports")) @definition.method
 (assignment_expression
   left: (member_expression property: (_) @name)
-  right: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value))
+  right: (call_expression) @wrapped
   (#eq? @name "exports")) @definition.function
-(pair
-  key: (property_identifier) @name
-  value: (call_expression function: (identifier) arguments: (arguments . (arrow_function body: (statement_block) @body) @value))
-) @definition.function
+(pair key: (property_identifier) @name value: (call_expression) @wrapped) @definition.function
 (function_expression name: (_) @name body: (_) @body) @definition.function @inward
 (class name: (_) @name body: (_) @body) @definition.class @inward
 
@@ -76,6 +70,7 @@
 (variable_declarator
   value: [(call_expression function: (identifier) @_loader) (member_expression object: (call_expression function: (identifier) @_loader))]
   (#eq? @_loader "require")) @import
+(variable_declarator value: (await_expression (call_expression function: (import)))) @import
 (export_statement) @export
-(call_expression function: [(identifier) (import)] @_loader arguments: (arguments . (string)) (#any-of? @_loader "require" "import")) @import
+(call_expression function: [(identifier) (import)] @_loader arguments: (arguments (string)) (#any-of? @_loader "require" "import")) @import
 (assignment_expression left: (member_expression) @_target (#match? @_target "^(module\\.)?exports\\b")) @export

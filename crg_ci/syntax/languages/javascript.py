@@ -13,7 +13,6 @@ from crg_ci.syntax.model import (
     Anonymous,
     Builtin,
     Call,
-    Collection,
     Expr,
     Imported,
     Link,
@@ -41,7 +40,7 @@ def _call(node: Node, read: Read) -> Expr:
         return _module(first)
     if spelled in _RETURN_THEIR_ARGUMENT:
         return read(first)
-    return Call(read(function), wraps=js_wrappers.wrapped(first, read))
+    return Call(read(function), wraps=js_wrappers.wrapped(node, read))
 
 
 def _array(node: Node, read: Read) -> Expr:
@@ -49,15 +48,14 @@ def _array(node: Node, read: Read) -> Expr:
     around = node.parent.parent if node.parent and node.parent.type == "as_expression" else node.parent
     if around and around.type == "return_statement" and node.named_child_count > 1:
         return Results(tuple(map(read, children(node)[: rules.MAX_ALTERNATIVES])))
-    return Collection(read(part(node, 0)))
+    return rules.literal_collection(node, read)
 
 
 def _exported_value(node: Node | None, read: Read) -> Expr:
     """A function that is written inside its wrapper's call is the definition that takes the export's name."""
     value = read(node)
-    first = part(part(node, "arguments"), 0)
-    is_written_here = first and first.type in ("arrow_function", "function_expression")
-    return Anonymous(first.start_byte) if first and is_written_here and not is_loaded(value) else value
+    function = js_wrappers.function_inside(node)
+    return Anonymous(function.start_byte) if function and not is_loaded(value) else value
 
 
 def _member(node: Node, read: Read) -> Expr:
@@ -72,7 +70,7 @@ def _member(node: Node, read: Read) -> Expr:
 def _destructured(node: Node, read: Read) -> Expr:
     declarator = node.parent and node.parent.parent
     source = part(declarator, "value") if declarator and declarator.type == "variable_declarator" else None
-    source = source or part(declarator, "type")
+    source = source or part(declarator, "type") or js_wrappers.awaited_by(node.parent)
     return rules.member_of(read(source), part(node, "key") or node) if source else None
 
 
@@ -105,6 +103,9 @@ def _read_links(node: Node, read: Read) -> Iterator[Link]:
 
 def _lazily_loaded(loading: Node, read: Read) -> Iterator[Link]:
     """The variable in `const View = lazy(() => import("./View"))`."""
+    if loaded := js_wrappers.loaded_for_a_key(loading, read):
+        yield Link("", loaded, loading.start_byte, optional=True, is_a_use=True)
+        return
     around = loading.parent
     for _ in range(_MAX_LOADER_DEPTH):
         if around and around.type == "variable_declarator":
@@ -236,6 +237,7 @@ JAVASCRIPT = Language(
         owner_noise=r"\.prototype$|^(?:module\.)?exports$",
         read_links=_read_links,
         refine_kind=_refine_kind,
+        wrapped_function=js_wrappers.function_inside,
     ),
     scoping=Scoping(
         hoists=True,
@@ -260,7 +262,8 @@ JAVASCRIPT = Language(
         containers=Containers(
             getters=words("at find findLast get pop shift"),
             views=words("filter reverse slice sort toReversed toSorted values"),
-            visitors=words("every filter find findIndex findLast flatMap forEach map some sort"),
+            visitors=js_wrappers.VISITORS,
+            continuations=words("then"),
         ),
         vague_types=words("Proxy"),
         transparent_types=words(

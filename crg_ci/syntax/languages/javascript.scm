@@ -9,8 +9,7 @@
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
 (field_definition
   property: (_) @name
-  value: (call_expression function: (identifier) arguments: (arguments . (arrow_function body: (statement_block) @body) @value))
-) @definition.method
+  value: (call_expression) @wrapped) @definition.method
 (field_definition property: (_) @name value: (_)? @value) @definition.field
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
 (formal_parameters (identifier) @name @definition.parameter)

@@ -9,8 +9,11 @@ from crg_ci.syntax.bounded import parse_piece
 from crg_ci.syntax.project import Project, folders_above, join
 from crg_ci.syntax.rules import children, part, text
 
-_CONFIG = re.compile(r"(?:\.config|\.conf|rc|-overrides)(?:\.\w+)?\.[cm]?[jt]s$")
-_MAX_CONFIG_CHARACTERS = 100_000
+_CONFIG = re.compile(
+    r"(?:\.config|\.conf|rc|-overrides)(?:\.\w+)?\.[cm]?[jt]s$|(?:rc|rc\.json|\.config\.json|package\.json)$"
+)
+_SETTING = re.compile(rb"\b(?:alias|_moduleAliases)\b")
+_MAX_CONFIG_BYTES = 100_000
 _USUAL = {"@": ("src", "", "app"), "~": ("src", "", "app"), "@@": ("",), "~~": ("",), "$lib": ("src/lib",)}
 """Those that frameworks set up by themselves."""
 
@@ -30,10 +33,11 @@ def _configured(project: Project, folder: str) -> list[tuple[str, str]]:
     """Each alias with its folder, the longest first."""
     aliases: list[tuple[str, str]] = []
     for path in filter(_CONFIG.search, project.files_in(folder)):
-        code = project.text(path)
-        if "alias" in code and len(code) < _MAX_CONFIG_CHARACTERS:
-            root = parse_piece("tree_sitter_javascript:language", code.encode())
-            for word in re.finditer(rb"\balias\b", code.encode()):
+        code = project.text(path).encode()
+        if _SETTING.search(code) and len(code) < _MAX_CONFIG_BYTES:
+            code = b"(%b)" % code if code.lstrip().startswith(b"{") else code
+            root = parse_piece("tree_sitter_javascript:language", code)
+            for word in _SETTING.finditer(code):
                 aliases += _listed(root and root.descendant_for_byte_range(*word.span()))
     return sorted(aliases, key=lambda alias: -len(alias[0]))
 

@@ -34,7 +34,7 @@ def _call(node: Node, read: Read) -> Expr:
         following = node.next_named_sibling
         return Call(callee, len(children(last)) + bool(following and following.type == "annotated_lambda"))
     if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
-        return callee.of
+        return Call(callee, 1, from_library=callee.of)
     # A trailing lambda is one more argument, not a second call.
     return callee if isinstance(callee, Call) else Call(callee, 1)
 

@@ -1,33 +1,43 @@
-"""Jupyter notebooks. A line of a cell is a line of the JSON file, and keeps that number."""
+"""Jupyter notebooks. A line of a cell goes by the number of the JSON file's line that holds it."""
 
 import json
 import re
 from collections.abc import Iterator
 
-from crg_ci.syntax.embedding import Code, Embedding
+from crg_ci.syntax.embedding import Code, Embedding, Unescaped
 from crg_ci.syntax.languages.python import PYTHON
 
 _STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # A quote inside a JSON string is escaped, so these keys can't match in a cell's text or in an output.
 _CELL_PART = re.compile(
-    rb'(?<!\\)"cell_type"\s*:\s*"(?P<type>\w+)"|(?<!\\)"source"\s*:\s*(?P<source>\[(?:\s*%b\s*,?)*+\s*\])'
-    % _STRING
+    rb'(?<!\\)"cell_type"\s*:\s*"(?P<type>\w+)"|(?<!\\)"source"\s*:\s*(?P<source>\[(?:\s*%b\s*,?)*+\s*\]|%b)'
+    % (_STRING, _STRING)
 )
 _SHELL_OR_MAGIC = re.compile(rb"[ \t]*(?:\w+ *= *)?(?:![^=]|[%?]+\w)")
-_PYTHON_MAGIC = re.compile(rb"([ \t]*)%(?:time|timeit|prun) +(?:-\w+ *\d* +)*")
+_PYTHON_MAGIC = re.compile(rb"^([ \t]*)%(?:time|timeit|prun) +(?:-\w+ *\d* +)*")
 _OTHER_LANGUAGE = re.compile(rb"%%(?!time|capture|prun)")
 
 
-def _cells_as_text(data: bytes) -> bytes:
-    """The code cells' lines, unescaped, with every other line empty."""
+def _cells_as_text(data: bytes) -> Unescaped:
+    """The code cells' lines, with every other line empty. Lines that share a row of the file come last."""
     lines = [b""] * (data.count(b"\n") + 1)
-    for row, source in _code_cells(data):
-        strings = [(row + above, re.findall(_STRING, line)) for above, line in enumerate(source.split(b"\n"))]
-        cell = [(at, _unescaped(found[0])) for at, found in strings if len(found) == 1]
-        if cell and not _OTHER_LANGUAGE.match(cell[0][1]):
-            for at, line in cell:
-                lines[at] = line
-    return b"\n".join(lines)
+    stored_rows = {}
+    for first, source in _code_cells(data):
+        cell = [
+            (row, line)
+            for row, stored in enumerate(source.split(b"\n"), first)
+            for line in _unescaped(re.findall(_STRING, stored))
+        ]
+        if not cell or _OTHER_LANGUAGE.match(cell[0][1]):
+            continue
+        has_room = len(dict(cell)) == len(cell) and not lines[cell[0][0]]
+        for row, line in cell:
+            if has_room:
+                lines[row] = line
+            else:
+                stored_rows[len(lines)] = row
+                lines.append(line)
+    return Unescaped(b"\n".join(lines), stored_rows)
 
 
 def _code_cells(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -44,15 +54,13 @@ def _code_cells(data: bytes) -> Iterator[tuple[int, bytes]]:
             type_ = source = None
 
 
-def _unescaped(string: bytes) -> bytes:
+def _unescaped(strings: list[bytes]) -> list[bytes]:
     try:
-        text: str = json.loads(string.decode("utf-8", "replace"), strict=False)
+        text = "".join(json.loads(string.decode("utf-8", "replace"), strict=False) for string in strings)
     except ValueError:
-        return b""
-    line = text.encode("utf-8", "replace").partition(b"\n")[0].rstrip()
-    if timed := _PYTHON_MAGIC.match(line):
-        return timed[1] + line[timed.end() :]
-    return line
+        return []
+    lines = text.encode("utf-8", "replace").splitlines()
+    return [_PYTHON_MAGIC.sub(rb"\1", line.rstrip()) for line in lines]
 
 
 def _python_lines(text: bytes) -> Iterator[Code]:

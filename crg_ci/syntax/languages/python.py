@@ -208,7 +208,8 @@ PYTHON = Language(
             "conditional_expression": rules.either(0, 2),
             **rules.each("parenthesized_expression await", rules.inner()),
             **rules.each("union_type binary_operator boolean_operator", rules.either()),
-            **rules.each("list set tuple list_comprehension generator_expression", rules.collection(0)),
+            **rules.each("list set tuple", rules.literal_collection),
+            **rules.each("list_comprehension generator_expression", rules.collection(0)),
             **rules.each("lambda", rules.anonymous),
             **rules.each(
                 "string concatenated_string integer float true false dictionary dictionary_comprehension",

@@ -66,6 +66,12 @@ def _locate(module: str, importer: str, project: Project) -> list[str] | None:
     return sorted(paths, key=lambda path: -shared_depth(path, importer))[:1] or None
 
 
+def _refine_kind(kind: str, name: str, node: Node) -> str:
+    if node.type == "method" and node.parent and node.parent.type == "program":
+        return "function"
+    return "constructor" if name == "initialize" else kind
+
+
 RUBY = Language(
     name="ruby",
     grammar=Grammar(
@@ -81,7 +87,7 @@ RUBY = Language(
             **rules.each("string integer array hash regex", rules.builtin),
         },
         read_links=_read_links,
-        refine_kind=lambda kind, name, node: "constructor" if name == "initialize" else kind,
+        refine_kind=_refine_kind,
         call_pattern="NAME",
         bare_calls=True,
         self_names=words("self"),

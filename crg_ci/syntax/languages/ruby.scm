@@ -30,3 +30,5 @@
 (lambda_parameters [(identifier) @name (_ name: (_) @name)]) @definition.parameter
 
 [(block) (do_block) (lambda)] @scope.block
+; A block assigns to the variables around it.
+([(block_body (assignment left: (identifier)) @assignment) (do_block (_ (assignment left: (identifier)) @assignment))])

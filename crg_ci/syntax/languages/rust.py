@@ -41,7 +41,7 @@ def _path(node: Node, read: Read) -> Expr:
 def _call(node: Node, read: Read) -> Expr:
     callee = read(part(node, "function"))
     if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
-        return rules.either_of(Call(callee), callee.of)
+        return Call(callee, from_library=callee.of)
     return Call(callee)
 
 

@@ -1,4 +1,4 @@
-"""Items that stand inside a macro's braces, as in `cfg_if! { ... }`, where the grammar sees only tokens."""
+"""Items that stand inside a macro's brackets, as in `cfg_if! { ... }`, where the grammar sees only tokens."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from crg_ci.syntax.rules import words
 
 WHEEL = "tree_sitter_rust:language"
 
-_OPENING = re.compile(rb"! ?\{")
+_OPENING = re.compile(rb"! ?(?:\{|\((?=\s*(?:[#/]|(?:pub|async|fn|impl)\b)))")
 _HOLD_ITEMS = words("source_file declaration_list")
 _NOT_ITEMS = words("expression_statement let_declaration")
 _STATIC_REF = re.compile(rb"(?<=\bstatic )ref\b")

@@ -9,11 +9,26 @@ from crg_ci.syntax.model import Builtin, Expr, Results
 from crg_ci.syntax.rules import children, part, text, words
 
 _VAGUE = words("any unknown object")
+_GENERIC_SIGNATURE = re.compile(
+    rb"(?m)^[ \t]*+(?![/*])[^\n]*[\w>\])]\r?\n(?:[ \t]*+(?:[/*][^\n]*)?\r?\n)*+[ \t]+(?=<[A-Z][^\n]*>\()"
+)
+
+
+def _end_signatures(root: Node, code: bytes) -> bytes:
+    """With no semicolon before it, an interface's `<T>(a: T): T` is taken to continue the line above."""
+    repaired = bytearray(code)
+    found = _GENERIC_SIGNATURE.search(code) if root.has_error else None
+    while found:
+        repaired[found.end() - 1] = ord(";")
+        found = _GENERIC_SIGNATURE.search(code, code.rfind(b"\n", 0, found.end()))
+    return bytes(repaired)
 
 
 def _cast(node: Node, read: Read) -> Expr:
     """A cast to `any` or `const` leaves the value what it was."""
-    return read(part(node, 1)) or read(part(node, 0))
+    value = read(part(node, 0))
+    is_exported = node.parent and node.parent.type == "export_statement"
+    return value if is_exported and value else read(part(node, 1)) or value
 
 
 TYPESCRIPT = JAVASCRIPT._replace(
@@ -22,6 +37,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
         wheel="tree_sitter_typescript:language_typescript",
         queries=("ecmascript.scm", "typescript.scm"),
         mask=lambda code: re.sub(rb"type(?<=export type)(?= \*)", b"    ", code),
+        repair=_end_signatures,
         names=JAVASCRIPT.grammar.names | words("type_identifier this_type"),
         rules={
             **JAVASCRIPT.grammar.rules,

@@ -23,8 +23,7 @@
 (public_field_definition
   name: (_) @name
   !type
-  value: (call_expression function: (identifier) arguments: (arguments . (arrow_function body: (statement_block) @body) @value))
-) @definition.method
+  value: (call_expression) @wrapped) @definition.method
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (property_signature name: (_) @name type: (_)? @type) @definition.field
 (variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable

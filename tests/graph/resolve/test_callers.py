@@ -11,6 +11,9 @@ from tests.graph.scenario import cases, check_callers
         "javascript_names",
         "javascript_members",
         "javascript_applications",
+        "javascript_variants",
+        "embedded_variants",
+        "receivers",
         "go",
     ),
 )

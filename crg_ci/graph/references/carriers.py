@@ -1,0 +1,77 @@
+"""Variables through which a definition is called without its name.
+
+In `load = Load()` the type `Load` carries its call operator to `load`, and in `[on, flip] = useToggle()` the
+function `useToggle` carries a function of its own to `flip`. Only the carrier's name can be searched for.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from crg_ci.graph.model import Target
+from crg_ci.graph.references.guesses import escapes, owners_of
+from crg_ci.graph.resolve.resolver import Resolver
+from crg_ci.graph.resolve.values import Found, Values, merge
+from crg_ci.syntax import SourceFile
+from crg_ci.syntax.model import FUNCTION_KINDS, Call
+from crg_ci.syntax.references import variables_declared_with
+from crg_ci.words import search_word
+
+
+class Carriers:
+    def __init__(self, resolver: Resolver, targets: Collection[Target]) -> None:
+        self._resolver = resolver
+        self._targets: dict[tuple[str, int], Target] = {}
+        self.paths: dict[bytes, set[str]] = defaultdict(set)
+        """Where the carriers are defined, by their words."""
+        for target in targets:
+            for name in () if target.removed else self._carriers_of(target):
+                self._targets[target.path, target.definition.at] = target
+                self.paths[search_word(name)].add(target.path)
+
+    def _carriers_of(self, target: Target) -> list[str]:
+        definition, source = target.definition, self._resolver.workspace.source(target.path)
+        if definition.name == source.language.types.call_operator:
+            return [owner.binding.name for owner in owners_of(self._resolver, target)]
+        if definition.local and not definition.member and escapes(self._resolver.workspace, target):
+            return definition.qualified_name.split(".")[-2:-1]
+        return []
+
+    def heirs(self, path: str, source: SourceFile) -> Iterator[bytes]:
+        """Takes note of the file's types that inherit a call operator that is sought."""
+        operator = source.language.types.call_operator or ""
+        for type_ in source.derived_types() if operator else ():
+            inherited = self._resolver.member(Found(path, type_), operator, path)
+            if (word := search_word(type_.name)) not in self.paths and any(self._sought(inherited)):
+                self.paths[word].add(path)
+                yield word
+
+    def variables(self, path: str, source: SourceFile, words: set[bytes]) -> Iterator[tuple[str, Target]]:
+        """The file's variables that hold a target, given the carriers' words that it has."""
+        for word in sorted(words):
+            for variable in variables_declared_with(source, word):
+                held = Found(path, variable)
+                run = (*self._resolver.meanings(path, variable.value), *self.run_by_calling(held))
+                yield from ((variable.name, target) for target in self._sought(run))
+
+    def run_by_calling(self, variable: Found) -> Values:
+        binding, resolver = variable.binding, self._resolver
+        # `alias = Type` holds the type itself, and calling that constructs.
+        if (
+            not self._targets
+            or binding.inner is not None
+            or not (binding.type or isinstance(binding.value, Call))
+        ):
+            return ()
+        operator = resolver.workspace.language(variable.path).types.call_operator
+        return merge(
+            (held,)
+            if isinstance(held, Found) and held.binding.kind in FUNCTION_KINDS
+            else resolver.member(held, operator, variable.path)
+            if operator
+            else ()
+            for held in resolver.value_of(variable)
+        )
+
+    def _sought(self, values: Values) -> Iterator[Target]:
+        keys = (value.key for value in values if isinstance(value, Found))
+        return (self._targets[key] for key in keys if key in self._targets)

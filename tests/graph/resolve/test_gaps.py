@@ -1,0 +1,77 @@
+"""What can't be seen is said, and no length of a chain loses a caller."""
+
+import pytest
+
+import crg_ci
+from crg_ci.repo.snapshot import GREP_FILES
+from tests.graph.scenario import analyze, check_callers
+
+LIB = "=== lib.py\ndef add_up(): return «1→2»\n"
+TOO_LARGE = "x = 1234567890\n" * 300_000
+OTHER_FILES = "".join(f"=== m{n}.py\nx = {n}\n" for n in range(GREP_FILES + 1))
+
+
+def test_a_chain_of_renaming_re_exports(repo):
+    hops = "".join(f"=== m{n + 1}.ts\nexport {{ f{n} as f{n + 1} }} from './m{n}';\n" for n in range(8))
+    user = "=== app.ts\nimport { f8 } from './m8';\nf8(); // <- resolved"
+    check_callers(repo, "=== m0.ts\nexport function f0() { return «1→2» }\n" + hops + user)
+
+
+def test_the_constructor_of_sixty_subclasses(repo):
+    base = "=== base.py\nclass Base:\n    def __init__(self): self.a = «1→2»\n"
+    heirs = (
+        f"=== h{n}.py\nfrom base import Base\nclass H{n}(Base): pass  # <- optional\n" for n in range(60)
+    )
+    users = (f"=== u{n}.py\nfrom h{n} import H{n}\nH{n}()  # <- resolved\n" for n in range(60))
+    check_callers(repo, base + "".join((*heirs, *users)))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["x = " + "[" * 1200 + "]" * 1200, TOO_LARGE, TOO_LARGE + OTHER_FILES],
+    ids=["too deep", "too large", "too large, among many"],
+)
+def test_an_unchanged_caller_that_is_not_read_is_named(repo, rest):
+    report = analyze(repo, LIB + "=== huge.py\nfrom lib import add_up\nadd_up()\n" + rest)
+    assert any("huge.py" in warning for warning in report.warnings)
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [("job.pyx", "x = add_up()"), ("page.html", "{{ add_up() }}"), ("report.qmd", "add_up()")],
+)
+def test_a_name_in_a_file_without_a_grammar_is_shown(repo, path, line):
+    analyze(repo, LIB + f"=== {path}\n{line}")
+    assert path in str(crg_ci.get_review_context(repo.path))
+
+
+@pytest.mark.parametrize(
+    ("code", "is_warned_of"),
+    [
+        ("int f(void) {\n  OFFSET(unsigned char, struct a);\n  return «1→2»;\n}", False),
+        ("int f(void) {\n  LIST_FOREACH(a, b) { g(); }\n  return «1→2»;\n}", False),
+        ("int f(void) {\n  return «1→2 +* )»;\n}", True),
+        ("int f(void) {\n  if (a) {\n  return 1;\n}\nint g(void) { return «1→2»; }", True),
+        ("int @ f(void) ) {\n  return «1→2»;\n}", True),
+    ],
+)
+def test_a_syntax_error_is_warned_of_where_it_may_lose_a_definition(repo, code, is_warned_of):
+    assert bool(analyze(repo, "=== a.c\n" + code).warnings) == is_warned_of
+
+
+def test_generic_signatures_without_semicolons_hide_no_function(repo):
+    check_callers(
+        repo,
+        """
+        === a.ts
+        export interface Factory {
+            // Nameless.
+            <T extends Function | undefined>(fn: T): T
+            // Named.
+            <T extends Function | undefined>(name: string, fn: T): T
+            <T>(name: string): T
+        }
+        export function make() { return «1→2» }
+        make() // <- resolved
+        """,
+    )
