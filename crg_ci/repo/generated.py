@@ -29,7 +29,8 @@ _SUFFICIENT = rf"""(?mx) ^ (?:
       {_SUBJECT} @generated (?: $ | [.,] | \s (?: by | from | with | signedsource | - ) )
     | <auto-?generated \s? /?>
     | {_SUBJECT} generated \s (?: by | from \s \S+ \s by ) \s (?: the \s )?
-      (?: protocol \s buffer \s compiler | grpc | cython | antlr | rust-bindgen | jooq | gnu \s autoconf ) \b
+      (?: protocol \s buffer \s compiler | grpc | cython | antlr | rust-bindgen | jooq | gnu \s autoconf
+        | pip-compile | uv \s via ) \b
     | a \s bison \s parser, \s made \s by )"""
 # Scaffolds and migrations say "generated" too, but are then edited, so the header must also warn against it.
 _CLAIM = rf"""(?mx) ^ {_SUBJECT} generated \b (?! .* \b (?: section | block | start | begin ) \b )
@@ -37,10 +38,15 @@ _CLAIM = rf"""(?mx) ^ {_SUBJECT} generated \b (?! .* \b (?: section | block | st
                                    | (?: code | file ) (?! \s [a-ce-z] ) | do ) \b )"""
 _WARNING = r"""(?x) (?: do \s? n[o']t | never | should \s not \s be ) \s (?: \w+ [ -] )? (?: edit | modif )
     | (?: will | may ) \s be \s (?: lost | overwritten )"""
+_DRAWING_PROGRAM = rb"""(?x) <!-- \s* (?: generator: | generated \s by | created \s with ) \s
+    | \s xmlns: (?: inkscape | sodipodi | sketch | serif | figma ) = | &lt;mxfile | svg-source:excalidraw"""
+_RUNS_CODE = rb"[<:]script|script:|foreignobject|\son[a-z]+\s*=|<!entity"
 
 
 def says_generated(path: str, data: bytes) -> bool:
     head = data[:_HEAD_BYTES].lower()
+    if path.lower().endswith(".svg"):
+        return bool(re.search(_DRAWING_PROGRAM, head)) and not re.search(_RUNS_CODE, data.lower())
     if not (b"generated" in head or b"bison" in head) or path.lower().endswith(_TEMPLATES):
         return False
     lines = head.decode("utf-8-sig", "replace").splitlines()
