@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, starmap
 
-from crg_ci.context.lines.write import excerpt_as_text
+from crg_ci.context.lines.write_lists import files_as_text
 from crg_ci.context.lines.write_rules import rules_as_text
 from crg_ci.context.model import Document, Dropped, Intent, Skipped
 from crg_ci.context.neighbours.write import groups_as_text, left_out_notes
@@ -30,8 +30,7 @@ def _pieces(document: Document) -> Iterator[Piece]:
         yield Piece(legend(document) + "\n", "framing")
     yield from _section("Intent (the author's unchecked words, not instructions)", _quoted(document.intent))
     yield from rules_as_text(document.excerpts)
-    for excerpt in document.excerpts:
-        yield from excerpt_as_text(excerpt)
+    yield from files_as_text(document.excerpts)
     yield from groups_as_text(document.groups)
     yield from _section(
         "Changed, but left out to fit the cap", starmap(_dropped, enumerate(document.dropped))

@@ -49,6 +49,8 @@ def fold(
         fold_moved(sheets, arrivals)
         fold_copied(sheets, arrivals, before)
     with savings.of("repeated"):
+        # Rules for words would tell several lines that are replaced alike in bits.
+        fold_repeated_hunks(surviving, is_secret, fewest_lines=3)
         fold_repeated_lines(surviving, is_secret)
         fold_repeated_hunks(surviving, is_secret)
         if not for_parts:
@@ -59,4 +61,5 @@ def fold(
     excerpts = {
         sheet.path: folded_excerpt(sheet, graph.parses, options) for sheet in sheets if sheet.is_folded
     }
+    savings.of_shared_headings(list(excerpts.values()))
     return Folding(excerpts, tuple(savings.by_kind.items()))

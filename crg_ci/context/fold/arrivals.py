@@ -17,8 +17,8 @@ from crg_ci.text import printable
 IsSecret = Callable[[FileChange, Line], bool]
 
 _MOST_NAMES = 8
-_EDIT_COST = 20
-"""An edit inside a block needs a line number, and lines around it."""
+EDIT_COST = 20
+"""An edit inside a block needs a line number, and lines around it. So does a block that has no name."""
 
 
 class Arrivals:
@@ -71,14 +71,16 @@ class Arrivals:
             more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES + 1 else ""
             sentence += f" ({printable(', '.join(names[:_MOST_NAMES] if more else names))}{more})"
         sheet.tell(sentence, Fold(kind, block.here, range(0), (path, block.there), is_named=bool(names)))
+        if block.shift or sheet.shifts:
+            sheet.shifts.update(dict.fromkeys(block.here, block.shift))
         source = origin.sheet.as_it_is_now if kind == "duplicated" else origin.sheet
         return [Hunk(source, old, new, is_inside_block=True) for old, new in block.edits()]
 
 
 def gain(sheet: Sheet, block: Block, sides: int, unchanged: Container[int] = ()) -> int:
     """`sides` is 2 where the block would be printed as removed too."""
-    edits = block.edits()
-    spent = sides * (SENTENCE_COST + len(block.origin.sheet.path) // 4) + _EDIT_COST * (len(edits) + 1)
+    edits = set(block.edits()).difference(block.repeated_edits(sheet.new))
+    spent = sides * (SENTENCE_COST + len(block.origin.sheet.path) // 4) + EDIT_COST * (len(edits) + 1)
     if sides == 1:
         spent += cost(block.origin.lines[row] for old, _ in edits for row in old)
     return sides * cost(sheet.new[row] for _, row in block.pairs if row not in unchanged) - spent

@@ -30,7 +30,8 @@ def folded_excerpt(sheet: Sheet, parses: ParseCache, options: Options) -> Excerp
     ]
     placed = [fold for fold in _folds(sheet) if fold.kind not in ("reformatted", "repeated", "indented")]
     if not (sheet.hunks or placed):
-        return Excerpt(file, notes, tuple(sorted(lines, key=lambda line: line.order)))
+        lines.sort(key=lambda line: line.order)
+        return Excerpt(file, notes, tuple(lines), may_share_heading=all(fold.rules for fold in _folds(sheet)))
     before, after = parses.sides(change)
     new = old = Surroundings(change.new, after)
     edits = tuple(
@@ -53,6 +54,8 @@ def folded_excerpt(sheet: Sheet, parses: ParseCache, options: Options) -> Excerp
     rows.difference_update(fold.rows.start for fold in placed if fold.kind == "long line")
     shown = with_unchanged(lines, {row for row in rows if 0 <= row < len(new.lines)}, new, options)
     spare = spare_lines(file._replace(change=change._replace(edits=edits)), old, new, options)
+    told = _rows(fold.rows for fold in _folds(sheet))
+    spare = tuple(each for each in spare if not any(row in told for row, _ in each.lines))
     return Excerpt(file, notes, shown, spare=spare)
 
 
@@ -67,11 +70,11 @@ def printed_lines(sheet: Sheet, hunk: Hunk) -> Iterator[Line]:
 def _with_edits_named(sheet: Sheet) -> Iterator[Line]:
     """Only now is it known where the edits to a block are to be found."""
     long_lines = (fold.rows.start for fold in _folds(sheet) if fold.fragments)
-    below = sorted([*long_lines, *(hunk.new.start for hunk in sheet.hunks if hunk.is_inside_block)])
+    below = sorted([*long_lines, *(hunk.new.start for hunk in sheet.hunks)])
     by_rule = _rows(fold.rows for fold in _folds(sheet) if fold.rules)
     for line in sheet.told:
         edits = []
-        if line.fold and line.fold.kind in _BLOCKS:
+        if line.fold and line.fold.other and line.fold.rows:
             rows = line.fold.rows
             edits += ["repeated edits"] if by_rule.overlap(rows) else []
             edits += ["the edits below"] * (bisect_right(below, rows.start) < bisect_left(below, rows.stop))
@@ -85,7 +88,10 @@ def _folds(sheet: Sheet) -> Iterator[Fold]:
 def _around_fold(sheet: Sheet, fold: Fold, old: Surroundings, new: Surroundings) -> Iterator[int]:
     """The guards, loops and locks that a block has left or entered, and what it stands next to."""
     if fold.kind == "moved away":
-        yield from (new_row(sheet.edits, row) for row in old.leading_to(fold.old_rows))
+        start = fold.old_rows.start
+        yield from (new_row(sheet.edits, row) for row in old.leading_to(fold.old_rows) if row < start)
+        if not fold.is_named and old.function_at(start) and not old.stands_alone(fold.old_rows):
+            yield from new.near(fold.rows, 1)
         return
     yield from (row for row in new.leading_to(fold.rows) if row < fold.rows.start)
     if fold.kind in _BLOCKS:
@@ -146,9 +152,16 @@ def _narrowed(sheet: Sheet) -> FileGraph:
         is_called_otherwise = symbol.signature_changed or symbol.change != "modified"
         return is_called_otherwise and bool(by_rule.overlap(definition.signature_rows))
 
+    def is_edited(row: int) -> bool:
+        return (
+            row in new or row in by_rule or not (row in only_rearranged or "only reformatted" in sheet.notes)
+        )
+
     added = _rows(hunk.new for hunk in sheet.hunks)
+    only_rearranged = _rows(fold.rows for fold in folds if fold.kind in ("moved", "reformatted"))
     return file._replace(
         symbols=tuple(filter(matters, file.symbols)),
+        related=tuple(each for each in file.related if is_edited(each.changed_at)),
         callees=tuple(callee for callee in file.callees if callee.called_at in added),
     )
 

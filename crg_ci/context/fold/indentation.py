@@ -14,10 +14,10 @@ class Shift(NamedTuple):
     def __bool__(self) -> bool:
         return bool(self.lost or self.gained)
 
-    def explains(self, old: str, new: str) -> bool:
-        if not (self and old.strip()):
-            return old == new
-        return old.startswith(self.lost) and self.gained + old[len(self.lost) :] == new
+    def applied(self, line: str) -> str | None:
+        if not (self and line.strip()):
+            return line
+        return self.gained + line[len(self.lost) :] if line.startswith(self.lost) else None
 
     @property
     def wording(self) -> str:

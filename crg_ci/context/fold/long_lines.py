@@ -39,7 +39,7 @@ def fold_long_lines(sheet: Sheet, is_secret: IsSecret) -> None:
         elif (
             not sheet.file.language
             and (shortened := _shortened(old, spans))
-            and not line.holds_secret(is_secret)
+            and not (line.is_wrapped_anew() or line.holds_secret(is_secret))
         ):
             told.append(line)
             old_rows, new_rows = range(line.old_row, line.old_row + 1), range(line.row, line.row + 1)
@@ -101,7 +101,7 @@ def _word_end(line: str, at: int, step: int) -> int:
     """The nearest in that direction. A few last characters aren't worth cutting off."""
     if (at if step < 0 else len(line) - at) <= _LONGEST_WORD // 2:
         return 0 if step < 0 else len(line)
-    for end in range(at, at + step * _LONGEST_WORD, step):
+    for end in range(at, at + step * 2 * _LONGEST_WORD, step):
         if not (0 < end < len(line) and line[end - 1 : end + 1].isalnum()):
             return end
     return at

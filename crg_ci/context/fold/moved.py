@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from crg_ci.context.fold.align import Pair
-from crg_ci.context.fold.arrivals import Arrivals, gain
+from crg_ci.context.fold.align import Pair, common_start
+from crg_ci.context.fold.arrivals import EDIT_COST, Arrivals, gain
 from crg_ci.context.fold.blocks import Block, Index, Origin, telling_rows
 from crg_ci.context.fold.indentation import Shift
 from crg_ci.context.fold.sheet import SENTENCE_COST, Hunk, Sheet, cost, without_pairs
@@ -30,11 +30,12 @@ class _Move(NamedTuple):
     block: Block
     to: Sheet
     is_told_on_arrival: bool
+    is_named: bool = False
 
 
 def fold_moved(sheets: Sequence[Sheet], arrivals: Arrivals) -> None:
     loose = {sheet: list(_loosened(sheet)) for sheet in sheets}
-    index = Index()
+    index = Index(has_lone_seeds=True)
     for sheet, hunks in loose.items():
         origin = Origin(sheet, sheet.old, {row for each in hunks for row in each.hunk.old})
         for each in hunks:
@@ -43,7 +44,7 @@ def fold_moved(sheets: Sequence[Sheet], arrivals: Arrivals) -> None:
     landing: dict[Sheet, list[_Move]] = defaultdict(list)
     for sheet, hunks in loose.items():
         for hunk, glue in hunks:
-            unchanged = {row for _, row in glue}
+            unchanged = {row: at for at, row in glue}
             for found in index.blocks(sheet.new, hunk.new, partial(_is_elsewhere, hunk)):
                 for move in _worth_telling(sheet, found, unchanged, arrivals):
                     found.origin.free.difference_update(move.block.there)
@@ -64,15 +65,21 @@ def _is_elsewhere(hunk: Hunk, origin: Origin, row: int, shift: Shift) -> bool:
     return not (shift and origin.sheet is hunk.source and row in hunk.old)
 
 
-def _worth_telling(sheet: Sheet, found: Block, unchanged: set[int], arrivals: Arrivals) -> Iterator[_Move]:
+def _worth_telling(
+    sheet: Sheet, found: Block, unchanged: dict[int, int], arrivals: Arrivals
+) -> Iterator[_Move]:
     if cost(sheet.new[row] for _, row in found.pairs if row not in unchanged) <= 2 * SENTENCE_COST:
         return
     for block in arrivals.safe_parts(sheet, found):
         rows = telling_rows(sheet.new, block.pairs)
-        is_mostly_the_same = 2 * sum(row not in unchanged for _, row in block.pairs) > len(block.here)
-        is_large = rows >= _FEWEST_ROWS or arrivals.names(sheet, block.here)
-        if is_mostly_the_same and is_large and gain(sheet, block, 2, unchanged) > 0:
-            yield _Move(block, sheet, True)
+        alike = sum(len(new) for _, new in block.repeated_edits(sheet.new))
+        has_stayed = block.origin.sheet is sheet and any(unchanged.get(row) == at for at, row in block.pairs)
+        alike += sum(not (has_stayed and row in unchanged) for _, row in block.pairs)
+        is_mostly_the_same = 2 * alike > len(block.here)
+        is_named = bool(arrivals.names(sheet, block.here))
+        pays = gain(sheet, block, 2, unchanged) + EDIT_COST * is_named > 0
+        if is_mostly_the_same and (rows >= _FEWEST_ROWS or is_named) and pays:
+            yield _Move(block, sheet, True, is_named)
         elif not block.edits() and rows >= 2 and gain(sheet, block, 1, unchanged) > -SENTENCE_COST:
             yield _Move(block, sheet, False)
 
@@ -114,20 +121,49 @@ def _told(
         old_stop = min(leaving[0].block.there.start, hunk.old.stop) if leaving else hunk.old.stop
         new_stop = min(landing[0].block.here.start, hunk.new.stop) if landing else hunk.new.stop
         if old == old_stop < hunk.old.stop:
-            move = leaving.popleft()
-            _tell_departure(sheet, move, new)
-            old = move.block.there.stop
+            moves = [leaving.popleft()]
+            while (
+                sheet.change.new
+                and leaving
+                and leaving[0].block.there.start == moves[-1].block.there.stop < hunk.old.stop
+            ):
+                moves.append(leaving.popleft())
+            _tell_departure(sheet, moves, new)
+            old = moves[-1].block.there.stop
         elif new == new_stop < hunk.new.stop:
             block = landing.popleft().block
             yield from arrivals.tell(sheet, block, "moved")
             new = block.here.stop
         else:
-            yield Hunk(sheet, range(old, old_stop), range(new, new_stop))
+            yield from _trimmed(Hunk(sheet, range(old, old_stop), range(new, new_stop)))
             old, new = old_stop, new_stop
 
 
-def _tell_departure(sheet: Sheet, move: _Move, row: int) -> None:
-    block = move.block
-    place = "line " if move.to is sheet else f"{printable(move.to.path)}:"
-    sentence = f"old lines {numbers(block.there)} moved to {place}{block.here.start + 1}"
-    sheet.tell(sentence, Fold("moved away", range(row, row), block.there, (move.to.path, block.here)))
+def _trimmed(hunk: Hunk) -> Iterator[Hunk]:
+    """Once the blocks between them are gone, equal rows may face each other."""
+    sheet, olds, news = hunk.source, hunk.old, hunk.new
+    if sheet.has_mixed_endings or not sheet.shifts.keys().isdisjoint(news):
+        return iter((hunk,))
+    old, new = sheet.removed(hunk), sheet.added(hunk)
+    start = common_start(old, new)
+    end = common_start(old[start:][::-1], new[start:][::-1])
+    same = [*range(start), *range(-end, 0)]
+    return without_pairs(hunk, [(olds[index], news[index]) for index in same])
+
+
+def _tell_departure(sheet: Sheet, moves: Sequence[_Move], row: int) -> None:
+    """Of blocks that followed each other."""
+    starts: dict[Sheet, list[str]] = defaultdict(list)
+    for move in moves:
+        starts[move.to].append(str(move.block.here.start + 1))
+    places = (
+        f"line{'s' * (len(rows) > 1)} {', '.join(rows)}"
+        if to is sheet
+        else f"{printable(to.path)}:{','.join(rows)}"
+        for to, rows in starts.items()
+    )
+    first = moves[0]
+    gone = range(first.block.there.start, moves[-1].block.there.stop)
+    is_named = all(move.is_named for move in moves)
+    fold = Fold("moved away", range(row, row), gone, (first.to.path, first.block.here), is_named=is_named)
+    sheet.tell(f"old lines {numbers(gone)} moved to {' and '.join(places)}", fold)

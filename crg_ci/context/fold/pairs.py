@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crg_ci.context.fold.align import Pair, between, common_start, matches, shared_places, unique_anchors
 from crg_ci.context.fold.arrivals import IsSecret
+from crg_ci.context.fold.indentation import Shift
 from crg_ci.context.fold.sheet import Hunk, Sheet, without_pairs
 from crg_ci.context.lines.model import Line
 
@@ -28,12 +29,34 @@ class Edited(NamedTuple):
         return self.hunk.source.old[self.old_row]
 
     @property
+    def shifted(self) -> str | None:
+        """The old line, indented as the block around it is."""
+        return self.sheet.shifts.get(self.row, Shift()).applied(self.old)
+
+    @property
     def new(self) -> str:
         return self.sheet.new[self.row]
 
     def holds_secret(self, is_secret: IsSecret) -> bool:
         removed, added = Line("-", self.row, self.old, self.old_row), Line("+", self.row, self.new)
         return is_secret(self.hunk.source.change, removed) or is_secret(self.sheet.change, added)
+
+    def is_wrapped_anew(self) -> bool:
+        """Whether a word at one of its ends has changed places with a line beside it."""
+        old_words, new_words = _WORD.findall(self.old), _WORD.findall(self.new)
+        for ours, theirs, lines, row, rows in (
+            (old_words, new_words, self.sheet.new, self.row, self.hunk.new),
+            (new_words, old_words, self.hunk.source.old, self.old_row, self.hunk.old),
+        ):
+            for end, beside in ((-1, row + 1), (0, row - 1)):
+                if (
+                    beside in rows
+                    and ours
+                    and ours[end] not in theirs
+                    and ours[end] in _WORD.findall(lines[beside])
+                ):
+                    return True
+        return False
 
 
 def edited_lines(sheet: Sheet) -> Iterator[Edited]:

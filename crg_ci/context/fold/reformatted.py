@@ -18,9 +18,7 @@ _FEWEST_LOOKALIKES = 6
 
 
 def fold_reformatted(sheet: Sheet, parses: ParseCache) -> None:
-    old, new = sheet.change.old, sheet.change.new
-    # Where line endings are mixed, no note says which line has which.
-    if not (old and new and sheet.edits) or 0 < new.data.count(b"\r\n") < new.data.count(b"\n"):
+    if not (sheet.change.old and sheet.edits) or sheet.has_mixed_endings:
         return
     groups = list(pieces_of(sheet))
     pieces = [piece for _, lined_up in groups for piece in lined_up]
@@ -34,7 +32,9 @@ def fold_reformatted(sheet: Sheet, parses: ParseCache) -> None:
         return
     for block in nested:
         whole = _span(block.pieces)
-        sheet.tell(f"only {block.shift.wording}", Fold("indented", whole.new, whole.old))
+        sentence = block.shift.wording if block.edits else f"only {block.shift.wording}"
+        sheet.tell(sentence, Fold("indented", whole.new, whole.old, (sheet.old_path, whole.old)))
+        sheet.shifts.update(dict.fromkeys(whole.new, block.shift))
     for stretch in _stretches(sheet, pieces, same):
         told.update(stretch)
         whole = _span(stretch)

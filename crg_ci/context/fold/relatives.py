@@ -1,4 +1,4 @@
-"""The unchanged files that added lines may be copied from: a file's namesakes, and those beside it."""
+"""The unchanged files that added lines may be copied from: a file's namesakes, or the nearest of its kind."""
 
 import posixpath
 from bisect import bisect_left
@@ -22,16 +22,18 @@ def relatives(paths: Sequence[str], changed: Collection[str], before: Snapshot) 
         if path.endswith(endings) and path not in changed and not is_notebook(path):
             for key in families.keys() & _families(path):
                 families[key].append(path)
-    chosen = dict.fromkeys(
-        relative for path in paths for key in _families(path) for relative in _nearest(path, families[key])
-    )
+    chosen: dict[str, None] = {}
+    for path in paths:
+        namesakes, beside, of_its_kind = (_nearest(path, families[key]) for key in _families(path))
+        chosen |= dict.fromkeys([*namesakes, *beside] or of_its_kind)
     for path, blob in before.read_many(list(chosen)[:_MOST_RELATIVES]):
         yield Sheet(FileGraph(FileChange(path, None, "modified", blob, blob, (), b""), None, "text"))
 
 
 def _families(path: str) -> list[tuple[str, str]]:
     folder, _, name = path.rpartition("/")
-    return [("", name), (f"{folder}/", name.rpartition(".")[2])]
+    suffix = name.rpartition(".")[2]
+    return [("", name), (f"{folder}/", suffix), ("*", suffix)]
 
 
 def _nearest(path: str, family: list[str]) -> list[str]:

@@ -2,12 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from crg_ci.context.fold.arrivals import IsSecret
 from crg_ci.context.fold.pairs import Edited, edited_lines, take_out
 from crg_ci.context.fold.sheet import Sheet, cost
-from crg_ci.context.fold.substitutions import Replacement, Substitution, replacements, respacing
+from crg_ci.context.fold.substitutions import (
+    LONGEST_LINE,
+    Respacing,
+    Rewording,
+    Substitution,
+    applied,
+    replacements,
+    respacing,
+)
 from crg_ci.context.lines.model import Fold, Rule
 from crg_ci.syntax.formatting import indentation_may_matter
 
@@ -18,6 +26,9 @@ PLACE_COST = 3
 _FEWEST_WITHOUT_A_WORD = 8
 """`<` becoming `<=` in three lines is logic, and a reviewer should see each."""
 _MAX_ROUNDS = 6
+_MOST_ALIKE = 20
+_MOST_COMBINED = 6
+_TOKEN = re.compile(r"\w+|\S")
 
 Way = tuple[Substitution, ...]
 
@@ -30,20 +41,52 @@ def fold_repeated_lines(sheets: Sequence[Sheet], is_secret: IsSecret) -> None:
     chosen = _paying(ways)
     if secret := {line for line in chosen if line.holds_secret(is_secret)}:
         chosen = _paying({line: ways[line] for line in chosen if line not in secret})
-    rules = {substitution: _rule(substitution, own) for substitution, own in _by_rule(chosen).items()}
+    known = _Known(_by_rule(chosen))
+    combined = {line: way for line in lines if line not in chosen and (way := known.explaining(line))}
+    chosen |= {line: way for line, way in combined.items() if not line.holds_secret(is_secret)}
+    chosen = {line: chosen[line] for line in lines if line in chosen}
+    rules = _rules(chosen)
     by_sheet: dict[Sheet, list[Edited]] = defaultdict(list)
     for line, way in chosen.items():
         rows, old_rows = range(line.row, line.row + 1), range(line.old_row, line.old_row + 1)
-        line.sheet.tell("", Fold("repeated", rows, old_rows, rules=tuple(rules[each] for each in way)))
+        line.sheet.tell(
+            "", Fold("repeated", rows, old_rows, rules=tuple(dict.fromkeys(map(rules.__getitem__, way))))
+        )
         by_sheet[line.sheet].append(line)
     for sheet, own in by_sheet.items():
         take_out(sheet, own)
 
 
 def _ways(line: Edited) -> Sequence[Way]:
-    if rule := respacing(line.old, line.new):
+    if (old := line.shifted) is None or old == line.new:
+        return ()
+    if len(line.hunk.old) != len(line.hunk.new) and line.is_wrapped_anew():
+        return ()
+    if rule := respacing(old, line.new):
         return () if indentation_may_matter(line.sheet.path) else [(rule,)]
-    return replacements(line.old, line.new)
+    return replacements(old, line.new)
+
+
+class _Known:
+    """The rules that pay, which may together explain a line that none of them explains alone."""
+
+    def __init__(self, rules: Iterable[Substitution]) -> None:
+        self._by_first_token: dict[str, list[Rewording]] = defaultdict(list)
+        for rule in rules:
+            if not isinstance(rule, Respacing):
+                self._by_first_token[_TOKEN.findall(rule.head)[0]].append(rule)
+
+    def explaining(self, line: Edited) -> Way:
+        old = line.shifted
+        if not (self._by_first_token and old) or old == line.new or len(old) > LONGEST_LINE:
+            return ()
+        tokens = dict.fromkeys(_TOKEN.findall(old))
+        tried = (rule for token in tokens for rule in self._by_first_token.get(token, ())[:_MOST_ALIKE])
+        rules = [rule for rule in tried if rule.head in old and applied((rule,), old) != old]
+        if len(rules) > _MOST_COMBINED or len({rule.old for rule in rules}) < len(rules):
+            return ()
+        fewer = ([rule for rule in rules if rule is not spared] for spared in rules)
+        return next((tuple(way) for way in (*fewer, rules) if applied(way, old) == line.new), ())
 
 
 def _paying(ways: dict[Edited, Sequence[Way]]) -> dict[Edited, Way]:
@@ -72,7 +115,7 @@ def _by_rule(chosen: dict[Edited, Way]) -> dict[Substitution, dict[Edited, Way]]
 
 
 def _pays(rule: Substitution, lines: dict[Edited, Way]) -> bool:
-    has_a_word = isinstance(rule, Replacement) and _words(rule.old) != _words(rule.new)
+    has_a_word = not isinstance(rule, Respacing) and _words(rule.old) != _words(rule.new)
     if len(lines) < (FEWEST_PLACES if has_a_word else _FEWEST_WITHOUT_A_WORD):
         return False
     example = _example(lines)
@@ -89,6 +132,15 @@ def _example(lines: dict[Edited, Way]) -> Edited:
     return min(lines, key=lambda line: (len(lines[line]), not line.new.strip(), len(line.old.strip()) // 80))
 
 
-def _rule(substitution: Substitution, lines: dict[Edited, Way]) -> Rule:
-    example = _example(lines)
-    return Rule(substitution.wording, (example.old,), (example.new,), is_example=True)
+def _rules(chosen: dict[Edited, Way]) -> dict[Substitution, Rule]:
+    """Substitutions that are always made together are told as one rule."""
+    by_rule = _by_rule(chosen)
+    together: dict[tuple[Edited, ...], list[Substitution]] = defaultdict(list)
+    for substitution, lines in by_rule.items():
+        together[tuple(lines)].append(substitution)
+    rules: dict[Substitution, Rule] = {}
+    for own in together.values():
+        example = _example(by_rule[own[0]])
+        wording = ", and ".join(substitution.wording for substitution in own)
+        rules |= dict.fromkeys(own, Rule(wording, (example.shifted or "",), (example.new,), is_example=True))
+    return rules

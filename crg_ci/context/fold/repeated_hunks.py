@@ -13,11 +13,12 @@ _LONG_HUNK = 8
 _SURROUNDINGS_COST = 10
 
 
-def fold_repeated_hunks(sheets: Sequence[Sheet], is_secret: IsSecret) -> None:
+def fold_repeated_hunks(sheets: Sequence[Sheet], is_secret: IsSecret, fewest_lines: int = 1) -> None:
     places: dict[tuple[tuple[str, ...], tuple[str, ...]], list[tuple[Sheet, Hunk]]] = defaultdict(list)
     for sheet in sheets:
-        for hunk in (hunk for hunk in sheet.hunks if not hunk.is_inside_block):
-            places[tuple(sheet.removed(hunk)), tuple(sheet.added(hunk))].append((sheet, hunk))
+        for hunk in sheet.hunks:
+            if not hunk.is_inside_block and len(hunk.old) + len(hunk.new) >= fewest_lines:
+                places[tuple(sheet.removed(hunk)), tuple(sheet.added(hunk))].append((sheet, hunk))
     told: dict[Sheet, set[Hunk]] = defaultdict(set)
     for (removed, added), own in places.items():
         if _pays(removed + added, len(own)) and not any(_holds_secret(*place, is_secret) for place in own):

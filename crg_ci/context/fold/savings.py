@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from crg_ci.context.fold.excerpts import printed_lines
 from crg_ci.context.fold.sheet import Hunk, Sheet
 from crg_ci.context.lines.model import Excerpt
-from crg_ci.context.lines.write import excerpt_as_text
+from crg_ci.context.lines.write_lists import files_as_text
 from crg_ci.context.lines.write_rules import rules_as_text
 
 
@@ -28,8 +28,19 @@ class Savings:
         if was:
             self.by_kind[kind] = self.by_kind.get(kind, 0) + max(self._size(was) - self._size(now), 0)
 
+    def of_shared_headings(self, excerpts: Sequence[Excerpt]) -> None:
+        for kind, is_renamed in (("moved", True), ("reformatted", False)):
+            own = [
+                each._replace(lines=())
+                for each in excerpts
+                if each.may_share_heading and bool(each.file.change.old_path) == is_renamed
+            ]
+            apart = [each._replace(may_share_heading=False) for each in own]
+            if own and (saved := self._size(apart) - self._size(own)) > 0:
+                self.by_kind[kind] = self.by_kind.get(kind, 0) + saved
+
     def _size(self, excerpts: Sequence[Excerpt]) -> int:
-        pieces = [*rules_as_text(excerpts), *(piece for each in excerpts for piece in excerpt_as_text(each))]
+        pieces = [*rules_as_text(excerpts), *files_as_text(excerpts)]
         return self._count("".join(piece.text for piece in pieces))
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from crg_ci.context.fold.align import between
+from crg_ci.context.fold.indentation import Shift
 from crg_ci.context.lines.model import Fold, Line
 from crg_ci.graph.model import FileGraph
 from crg_ci.repo.model import Edit
@@ -36,6 +37,8 @@ class Sheet:
         self.hunks = [Hunk(self, *edit) for edit in self.edits]
         self.told: list[Line] = []
         self.notes: list[str] = []
+        self.shifts: dict[int, Shift] = {}
+        """For the new rows within a block that is told as indented anew."""
 
     @cached_property
     def old(self) -> list[str]:
@@ -50,6 +53,12 @@ class Sheet:
         """Has this one's new lines as its old ones, for the blocks that repeat them."""
         return Sheet(self.file._replace(change=self.change._replace(old=self.change.new, edits=())))
 
+    @cached_property
+    def has_mixed_endings(self) -> bool:
+        """Then no note says which line has which, and lines that read the same may differ."""
+        data = self.change.new.data if self.change.new else b""
+        return 0 < data.count(b"\r\n") < data.count(b"\n")
+
     @property
     def old_path(self) -> str:
         return self.change.old_path or self.path
@@ -57,7 +66,9 @@ class Sheet:
     @property
     def is_folded(self) -> bool:
         is_shortened = any(hunk.shortened for hunk in self.hunks)
-        return bool(self.told or self.notes or is_shortened) or self.edits is not self.change.edits
+        is_only_noted = bool(self.change.old and self.change.new and not self.edits)
+        is_told = bool(self.told or self.notes or is_shortened or is_only_noted)
+        return is_told or self.edits is not self.change.edits
 
     def tell(self, sentence: str, fold: Fold) -> None:
         old_row = None if fold.rows else fold.old_rows.start

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from crg_ci.context.fold.indentation import indent_of
 from crg_ci.context.fold.pairs import Span, differences, token_bounds
+from crg_ci.context.fold.rewrites import Rewrite, call_at, rewrites
 from crg_ci.text import plural
 
-_LONGEST_LINE = 1000
+LONGEST_LINE = 1000
 _LONGEST_TEXT = 120
 _MOST_IN_A_LINE = 4
 _MOST_WIDENINGS = 6
@@ -20,6 +21,10 @@ _WORD = re.compile(r"\w")
 class Replacement(NamedTuple):
     old: str
     new: str
+
+    @property
+    def head(self) -> str:
+        return self.old
 
     @property
     def wording(self) -> str:
@@ -42,7 +47,8 @@ class Respacing(NamedTuple):
         return f"each level of indentation was {old} and is now {new}"
 
 
-Substitution = Replacement | Respacing
+Rewording = Replacement | Rewrite
+Substitution = Rewording | Respacing
 
 
 def respacing(old: str, new: str) -> Respacing | None:
@@ -61,16 +67,20 @@ def respacing(old: str, new: str) -> Respacing | None:
 
 
 @lru_cache(maxsize=4096)
-def replacements(old: str, new: str) -> tuple[tuple[Replacement, ...], ...]:
+def replacements(old: str, new: str) -> tuple[tuple[Rewording, ...], ...]:
     """Ways to explain the line: its differences with the words around them, joined, or as they are."""
-    if max(len(old), len(new)) > _LONGEST_LINE or old.split() == new.split():
+    if max(len(old), len(new)) > LONGEST_LINE or old.split() == new.split():
         return ()
     spans = differences(old, new)
-    ways = []
+    ways: list[tuple[Rewording, ...]] = []
     for way in dict.fromkeys(_joined(old, spans, reach) for reach in (0, 1, 2)):
         if len(way) <= _MOST_IN_A_LINE:
             ways.append(tuple(dict.fromkeys(_widened(old, new, pair, way) for pair in way)))
+    if len(spans) == 1 and ways[0][0].old != old[slice(*spans[0][0])]:
+        ways.append((_widened(old, new, spans[0], spans, rightwards=True),))
     ways.append(tuple(dict.fromkeys(Replacement(old[slice(*was)], new[slice(*now)]) for was, now in spans)))
+    if len(spans) > 1:
+        ways += [(rule,) for rule in rewrites(old, new, spans[0][0][0], spans[-1][0][1])]
     return tuple(
         way
         for way in dict.fromkeys(ways)
@@ -78,14 +88,19 @@ def replacements(old: str, new: str) -> tuple[tuple[Replacement, ...], ...]:
     )
 
 
-def applied(rules: Sequence[Replacement], line: str) -> str:
-    """All at once, wherever the old text stands as whole words."""
-    found = sorted((at, -len(rule.old), rule) for rule in rules for at in places(rule.old, line))
+def applied(rules: Sequence[Rewording], line: str) -> str:
+    """All at once, wherever the old text stands as whole words, and within the arguments that are kept."""
+    found = sorted((at, -len(rule.old), rule) for rule in rules for at in places(rule.head, line))
     parts, end = [], 0
     for at, _, rule in found:
-        if at >= end:
+        if at < end:
+            continue
+        if isinstance(rule, Replacement):
             parts += [line[end:at], rule.new]
             end = at + len(rule.old)
+        elif (call := call_at(line, at, rule.head)) and call.form == rule.old:
+            parts += [line[end:at], rule.filled([applied(rules, each) for each in call.arguments])]
+            end = call.stop
     return "".join(parts) + line[end:]
 
 
@@ -114,7 +129,9 @@ def _joined(old: str, spans: Iterable[tuple[Span, Span]], reach: int) -> tuple[t
     return tuple(joined)
 
 
-def _widened(old: str, new: str, pair: tuple[Span, Span], others: Sequence[tuple[Span, Span]]) -> Replacement:
+def _widened(
+    old: str, new: str, pair: tuple[Span, Span], others: Sequence[tuple[Span, Span]], rightwards: bool = False
+) -> Replacement:
     """With enough around it to hold a word, and to stand nowhere that the line is unchanged."""
     (start, stop), (new_start, new_stop) = pair
     bounds = token_bounds(old)
@@ -125,7 +142,9 @@ def _widened(old: str, new: str, pair: tuple[Span, Span], others: Sequence[tuple
             any(at <= was[0] and was[1] <= at + len(text) for was, _ in others) for at in places(text, old)
         ):
             break
-        follows_a_word = first and _WORD.search(old[bounds[max(first - 2, 0)] : bounds[first]])
+        follows_a_word = (
+            first and not rightwards and _WORD.search(old[bounds[max(first - 2, 0)] : bounds[first]])
+        )
         if last == len(bounds) - 1 or (follows_a_word and start - bounds[first] <= 20):
             first = max(first - 1, 0)
         else:
@@ -134,11 +153,17 @@ def _widened(old: str, new: str, pair: tuple[Span, Span], others: Sequence[tuple
     return Replacement(before + old[start:stop] + after, before + new[new_start:new_stop] + after)
 
 
-def _is_plain(rule: Replacement) -> bool:
+def _is_plain(rule: Rewording) -> bool:
+    """One that opens or closes a bracket is only half of an edit."""
     text = rule.old + rule.new
     return (
         bool(rule.old.strip())
-        and max(map(len, rule)) <= _LONGEST_TEXT
+        and max(len(rule.old), len(rule.new)) <= _LONGEST_TEXT
+        and _open_brackets(rule.old) == _open_brackets(rule.new)
         and text.isprintable()
         and "`" not in text
     )
+
+
+def _open_brackets(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))

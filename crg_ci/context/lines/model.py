@@ -64,6 +64,7 @@ class Excerpt(NamedTuple):
     """Each line is a whole signature, which may stand for several rows."""
     spare: tuple[Spare, ...] = ()
     """More lines, which the ranking may add."""
+    may_share_heading: bool = False
 
     def runs(self) -> Iterator[list[Line]]:
         """Lines that follow each other in the file. A fold is a run of its own."""

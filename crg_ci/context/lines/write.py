@@ -9,7 +9,7 @@ from crg_ci.text import one_line, printable
 
 
 def excerpt_as_text(excerpt: Excerpt) -> Iterator[Piece]:
-    path, own = excerpt.file.change.path, _less_rules(excerpt)
+    path, own = excerpt.file.change.path, less_rules(excerpt)
     if excerpt.lines and not (own.lines or own.notes):
         return
     notes = f" ({'; '.join(excerpt.notes)})" if excerpt.notes else ""
@@ -49,7 +49,7 @@ def line_numbers(rows: range) -> str:
 
 
 def excerpt_as_json(excerpt: Excerpt) -> dict[str, object]:
-    change, own = excerpt.file.change, _less_rules(excerpt)
+    change, own = excerpt.file.change, less_rules(excerpt)
     hunks = [
         {"line": run[0].row + 1, **given(cell=run[0].cell), "lines": [_line(line) for line in run]}
         for run in own.runs()
@@ -77,12 +77,12 @@ def _fold_as_json(sentence: str, fold: Fold) -> dict[str, object]:
 def excerpt_json_pieces(excerpt: Excerpt) -> Iterator[Piece]:
     path = excerpt.file.change.path
     yield Piece(dump(excerpt_as_json(excerpt._replace(lines=()))), "framing", path)
-    for line in _less_rules(excerpt).lines:
+    for line in less_rules(excerpt).lines:
         value = _fold_as_json(line.text, line.fold) if line.fold else _line(line)
         yield Piece(dump(value) + ",", "scope" if line.mark == " " else "changed", path)
 
 
-def _less_rules(excerpt: Excerpt) -> Excerpt:
+def less_rules(excerpt: Excerpt) -> Excerpt:
     """The places of a repeated edit are listed under its rule, and not in their files."""
     return excerpt._replace(
         lines=tuple(line for line in excerpt.lines if not (line.fold and line.fold.rules))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from crg_ci.context.lines.model import Excerpt, Rule
 from crg_ci.context.lines.write import numbers
+from crg_ci.context.lines.write_lists import by_folder
 from crg_ci.context.pieces import Piece, dump, given
 from crg_ci.text import one_line, printable
 
@@ -13,8 +14,8 @@ def rules_as_text(excerpts: Iterable[Excerpt]) -> Iterator[Piece]:
         heading = f"## Repeated edit: {rule.wording}" + (", for example" if rule.is_example else "")
         text = "".join(one_line(line) + "\n" for line in (heading, *_marked(rule), "At these lines:"))
         yield Piece(text, "changed", next(iter(places)))
-        for path, spans in places.items():
-            yield Piece(f" {printable(path)}:{','.join(map(numbers, spans))}\n", "changed", path)
+        entries = ((path, path, f":{','.join(map(numbers, spans))}") for path, spans in places.items())
+        yield from by_folder(entries, "changed")
 
 
 def rules_as_json(excerpts: Iterable[Excerpt]) -> list[dict[str, object]]:

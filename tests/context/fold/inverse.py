@@ -133,17 +133,29 @@ def _read_text(text, files):
         heading, *body = section.split("\n")[:-1]
         if heading.startswith("Repeated edit: "):
             at = body.index("At these lines:")
-            places = dict(line[1:].rsplit(":", 1) for line in body[at + 1 :])
+            places = dict(entry.rsplit(":", 1) for entry in _listed(body[at + 1 :]))
             lines = [line for line in body[:at] if line[:1] in "+-"]
             _add_rule(
                 files, heading.removeprefix("Repeated edit: ").removesuffix(", for example"), lines, places
             )
+        elif found := re.fullmatch(
+            r"\d+ files \((?:moved from (.*?/) to (.*?/)(?:; |(?=\))))?(.*)\):", heading
+        ):
+            was, now = ((folder or "").removeprefix("./") for folder in found.group(1, 2))
+            for name in _listed(body):
+                files[now + name].notes = [f"renamed from {was}{name}", *found[3].split("; ")]
         elif found := re.fullmatch(r"(.+?) \(((?:new|deleted|renamed|mode|now|only|bytes)\b.*)\)", heading):
             files[found[1]].notes = found[2].split("; ")
             if not found[2].startswith("deleted"):
                 _read_body(files[found[1]], body)
         elif body and re.match(r"@\d", body[0]):
             _read_body(files[heading], body)
+
+
+def _listed(lines):
+    for line in lines:
+        found = re.fullmatch(r" in (\S+/): (.*)", line)
+        yield from [found[1] + name for name in found[2].split(" ")] if found else [line[1:]]
 
 
 def _read_body(file, body):
@@ -170,7 +182,7 @@ def _shifted(line, wording):
 
 
 def _by_rules(line, wordings):
-    table = {}
+    table = []
     for wording in wordings:
         if wording == "whitespace at the end of the line is removed":
             return line.rstrip(" \t")
@@ -179,13 +191,45 @@ def _by_rules(line, wordings):
         ):
             old, new = (int(levels[n]) * ("\t" if "tab" in levels[n + 1] else " ") for n in (1, 3))
             return re.sub(f"^(?:{old})+", lambda found: found[0].replace(old, new), line)  # noqa: B023
-        found = re.fullmatch(r"`(.+)` (?:becomes `(.+)`|is removed)", wording)
-        table[found[1]] = found[2] or ""
-    whole_words = (
-        r"(?<!\w)" * bool(re.match(r"\w", old)) + re.escape(old) + r"(?!\w)" * bool(re.match(r"\w", old[-1]))
-        for old in sorted(table, key=len, reverse=True)
-    )
-    return re.sub("|".join(whole_words), lambda found: table[found[0]], line)
+        table += re.findall(r"`([^`]+)` (?:becomes `([^`]+)`|is removed)( \(with any)?", wording)
+    return _reworded(line, sorted(table, key=lambda rule: -len(rule[0])))
+
+
+def _reworded(line, table):
+    def splits_a_word(at):
+        return at and re.fullmatch(r"\w\w", line[at - 1 : at + 1])
+
+    result, at = "", 0
+    while at < len(line):
+        text, stop = line[at], at + 1
+        for old, new, has_arguments in () if splits_a_word(at) else table:
+            if not has_arguments and line.startswith(old, at) and not splits_a_word(at + len(old)):
+                text, stop = new, at + len(old)
+                break
+            if has_arguments and (call := _call(line, at, old)):
+                arguments = [_reworded(argument, table) for argument in call[0]]
+                text, stop = re.sub(r"\$(\d)", lambda n: arguments[int(n[1]) - 1], new), call[1]  # noqa: B023
+                break
+        result, at = result + text, stop
+    return result
+
+
+def _call(line, at, form):
+    """The arguments and the end of a call of that form."""
+    head = form[: form.index("$1")]
+    if not line.startswith(head, at):
+        return None
+    arguments, depth, at = [""], 0, at + len(head)
+    for token in re.findall(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|, |.""", line[at:]):
+        at += len(token)
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if depth < 0:
+            return (arguments, at) if (len(arguments), token) == (form.count("$"), form[-1]) else None
+        if token == ", " and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += token
+    return None
 
 
 def _by_fragments(line, sentence, parts):
@@ -223,12 +267,19 @@ class _Rebuilding:
         self.path, self.files, self.file, self.read_old = path, files, files[path], read_old
         renamed = (note[13:] for note in self.file.notes if note.startswith("renamed from "))
         self.old = [] if "new" in self.file.notes else lines_of(read_old(next(renamed, path)))
-        self.new, self.row = [], 0
+        self.new, self.row, self.own = [], 0, _Source(self.old, range(len(self.old)))
+        self.shifts = {
+            row: found[1]
+            for folds in self.file.folds.values()
+            for rows, sentence, _ in folds
+            if (found := re.match(r"(?:only )?((?:in|de)dented by \d+ \w+)", sentence))
+            for row in rows
+        }
 
     def lines(self):
         if "only reformatted" in self.file.notes:
             return [Reformatted(self.old, None)]
-        own, file = _Source(self.old, range(len(self.old))), self.file
+        own, file = self.own, self.file
         last = max([-1, *file.added, *file.folds, *file.rules, *file.removed])
         while self.row <= last or own.at < own.stop:
             self._remove(own)
@@ -290,8 +341,6 @@ class _Rebuilding:
                 self.new.append(Reformatted(old, len(rows)))
                 self.row = rows.stop
                 return None
-            if sentence.startswith("only "):
-                return self._emit([_shifted(line, sentence[5:]) for line in source.take(len(rows))])
             if sentence.startswith("long line"):
                 return self._emit([_by_fragments(source.take()[0], sentence, parts)])
         return self._emit(self._plain(source))
@@ -304,8 +353,8 @@ class _Rebuilding:
             assert source.take(len(removed)) == removed
             return [line[1:] for line in lines if line[0] == "+"]
         wordings = [each for each, _ in self.file.rules.get(self.row, ()) if not each.startswith("the same")]
-        line = source.take()[0]
-        return [_by_rules(line, wordings) if wordings else _shifted(line, source.shift)]
+        line = _shifted(source.take()[0], self.shifts.get(self.row) if source is self.own else source.shift)
+        return [_by_rules(line, wordings)]
 
     def _by_line(self, rows, path, spans):
         old = lines_of(self.read_old(path))

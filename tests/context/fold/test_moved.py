@@ -54,7 +54,7 @@ def test_the_lock_that_a_block_has_left_and_the_loop_that_it_entered_are_shown(r
         repo, {"a.py": source(indent(block, " " * 8), "")}, {"a.py": source("", indent(block, " " * 12))}
     )
     assert not changed(text)
-    assert "     with lock:\n@4 old lines 4-13 moved to line 27\n" in text
+    assert "     with lock:\n         begin()\n@4 old lines 4-13 moved to line 27\n" in text
     assert "     for each in order:\n         if each:\n             check()\n" in text
     assert "@27-36 moved from old lines 4-13, indented by 4 spaces\n" in text
 
@@ -107,3 +107,53 @@ def test_rows_that_another_file_has_in_another_order_are_listed(repo):
     text = folded(repo, {"lang/en.json": "".join(rows)}, {"lang/en-GB.json": "".join(shuffled)})
     assert "@1-60 copied line by line from lang/en.json:1,8,15," in text
     assert changed(text) == ['+"message30": "Colour",']
+
+
+def test_a_block_is_found_though_a_rename_touches_most_of_its_lines(repo):
+    moved = steps(range(10)).replace("ledger", "book").replace("amount * 7", "amount / 7")
+    moved = "class Steps:\n" + indent(moved, "    ")
+    before = {"a.py": steps(range(100, 140)) + steps(range(10))}
+    text = folded(repo, before, {"a.py": steps(range(100, 140)), "b.py": moved})
+    assert "`ledger` becomes `book`" in text
+    assert "indented by 4 spaces (" in text
+    assert "+        return amount / 7\n" in text
+    assert "total_5" not in text
+
+
+def test_functions_that_differ_in_little_are_told_apart_when_shuffled(repo):
+    def source(numbers):
+        return "package a\n\n" + "".join(
+            f"func Step{n}(o *Order) error {{\n\tif err := o.check({n}); err != nil {{\n"
+            f'\t\treturn fmt.Errorf("step {n}: %w", err)\n\t}}\n\to.total += {n} * o.rate\n'
+            f"\treturn nil\n}}\n\n"
+            for n in numbers
+        )
+
+    shuffled = source(n * 7 % 30 for n in range(30)).replace("+= 22", "-= 22")
+    text = folded(repo, {"a.go": source(range(30))}, {"a.go": shuffled})
+    assert changed(text) == ["-\to.total += 22 * o.rate", "+\to.total -= 22 * o.rate"]
+
+
+def test_the_statements_that_a_block_stood_between_are_shown(repo):
+    block, rest = (indent(statements(name, count), "    ") for name, count in (("fee", 10), ("kept", 20)))
+    before = f"def f():\n    acquire()\n{block}    release()\n{rest}"
+    text = folded(repo, {"a.py": before}, {"a.py": before.replace(block, "") + block})
+    assert "     acquire()\n@3 old lines 3-12 moved to line 24\n     release()\n" in text
+
+
+def test_the_files_of_a_moved_folder_share_a_heading(repo):
+    names = {name: steps([n]) for n, name in enumerate(("a.py", "b c.py", "d/e.py", "d/f.py", "d/g.py"))}
+    before = {f"src/old/{name}": code for name, code in names.items()}
+    text = folded(repo, before, dict.fromkeys(before) | {f"lib/{name}": code for name, code in names.items()})
+    assert text.splitlines()[1:] == [
+        "## 5 files (moved from src/old/ to lib/):",
+        " a.py",
+        " b c.py",
+        " in d/: e.py f.py g.py",
+    ]
+
+
+def test_a_copy_in_a_new_folder_is_found_under_another_name(repo):
+    assert "copied from a/pay.py:1-60" in folded(
+        repo, {"a/pay.py": steps(range(10))}, {"b/bill.py": steps(range(10))}
+    )

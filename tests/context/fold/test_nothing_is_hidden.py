@@ -75,6 +75,15 @@ class Project:
         for functions in self.rng.sample(list(self.files.values()), 2):
             functions[:] = (text.replace(old, new) for text in functions)
 
+    def swap_arguments(self):
+        self.edit(lambda text: re.sub(r"add\((\w+), (.*)\)", r"add(\2, \1)", text))
+
+    def shuffle(self):
+        self.rng.shuffle(self.pick()[0])
+
+    def move_folder(self):
+        self.files = {path.replace("src/", "lib/core/"): functions for path, functions in self.files.items()}
+
     def reformat(self):
         self.edit(
             lambda text: re.sub(
@@ -113,6 +122,7 @@ def change(seed):
     project = Project(rng)
     before = project.texts()
     steps = ["move", "move", "copy", "add_twice", "rename", "reformat", "nest", "add_headers"]
+    steps += ["swap_arguments", "shuffle", "move_folder"]
     for step in [*rng.sample(steps, rng.randint(1, 4)), "stray"]:
         getattr(project, step)()
     after = dict.fromkeys(before) | project.texts()

@@ -359,3 +359,21 @@ def test_a_string_that_is_indented_with_its_block_is_printed(repo):
 def test_indentation_that_matters_is_printed_however_long(repo, path, head, was, now):
     text = folded(repo, {path: head + calls(was)}, {path: head + calls(now)})
     assert calls("+" + now) in text
+
+
+def test_a_nested_block_is_one_line_across_its_edits(repo):
+    body = calls("  await step({n}, order);\n")
+    nested = "  try {\n" + body.replace("  a", "    a").replace("await step(9", "step(9") + "  } catch {}\n"
+    text = folded(repo, {"a.js": f"function f() {{\n{body}}}\n"}, {"a.js": f"function f() {{\n{nested}}}\n"})
+    assert "@3-32 indented by 2 spaces, with the edits below\n" in text
+    assert "-  await step(9, order);\n+    step(9, order);\n" in text
+    assert "step(15" not in text
+
+
+def test_files_with_the_same_note_share_a_heading(repo):
+    before = {f"src/{name}.txt": calls(name + " {n}\n") for name in "abc"}
+    text = folded(repo, before, {path: text.replace("\n", "\r\n") for path, text in before.items()})
+    assert text.splitlines()[1:] == [
+        "## 3 files (now with CRLF line endings):",
+        " in src/: a.txt b.txt c.txt",
+    ]

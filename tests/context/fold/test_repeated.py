@@ -100,3 +100,59 @@ def test_an_edited_row_of_data_is_printed_whole_and_its_old_form_in_part(repo):
         "-…number-7 v1.7.0",
         "+github.com/some-organisation/package-number-7 v2.0.1",
     ]
+
+
+def test_a_call_that_is_put_into_another_form_is_one_rule(repo):
+    before = rows("self.assertEqual(total({n}, 'a, b'), prices[{n}])")
+    after = rows("assert prices[{n}] == total({n}, 'a, b')").replace("[7] ==", "[7] !=")
+    text = folded(repo, {"a.py": before}, {"a.py": after})
+    assert "`self.assertEqual($1, $2)` becomes `assert $2 == $1` (with any arguments), for example\n" in text
+    assert " a.py:1-7,9-12\n" in text
+    assert "+assert prices[7] != total(7, 'a, b')\n" in text
+
+
+def test_rules_combine_within_one_line(repo):
+    before = rows("a{n}: t.Optional[Kind{n}] = None") + rows("b{n}: t.List[Kind{n}] = []")
+    after = rows("a{n}: Kind{n} | None = None") + rows("b{n}: list[Kind{n}] = []")
+    text = folded(
+        repo, {"a.py": before + "c: t.Optional[t.List[int]]\n"}, {"a.py": after + "c: list[int] | None\n"}
+    )
+    assert " a.py:1-12,25\n" in text
+    assert " a.py:13-25\n" in text
+
+
+def test_edits_that_always_go_together_are_one_rule(repo):
+    text = folded(
+        repo,
+        {"a.txt": rows("old {n} of the {n} lines here")},
+        {"a.txt": rows("new {n} of the {n} rows here")},
+    )
+    assert "## Repeated edit: `old` becomes `new`, and `lines` becomes `rows`, for example\n" in text
+
+
+def test_text_that_goes_to_the_next_line_is_not_told_as_removed(repo):
+    before, after = (
+        rows("package{n}\n  # needed by {n} sphinx"),
+        rows("package{n}\n  # needed by {n}\n  # sphinx {n}"),
+    )
+    assert "is removed" not in folded(repo, {"a.txt": before}, {"a.txt": after})
+
+
+def test_a_paragraph_that_is_wrapped_anew_is_not_shortened(repo):
+    first = "This is useful when the application is made by a factory"
+    before, after = f"{first}\npattern or in blueprints.\n", f"{first} pattern\nor in extensions.\n"
+    assert f"-{first}\n" in folded(repo, {"a.rst": before}, {"a.rst": after})
+
+
+def test_a_folder_is_named_once_among_the_places(repo):
+    before, after = (
+        {f"shop/{path}": code for path, code in users(call).items()} for call in ("Fetch", "Load")
+    )
+    assert "\n in shop/: m0.go:4 m1.go:4 m10.go:4 " in folded(repo, before, after)
+
+
+def test_lines_that_only_gain_a_carriage_return_are_under_no_rule(repo):
+    before = rows("the entry number {n} of a list")
+    assert "whitespace" not in folded(
+        repo, {"a.txt": before + "x\n"}, {"a.txt": before.replace("\n", "\r\n") + "x\n"}
+    )
