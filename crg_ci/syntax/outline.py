@@ -62,3 +62,14 @@ def is_conditional(source: SourceFile, at: int) -> bool:
         and not _INCLUDE_GUARD.match(source.data, node.start_byte)
         for node in source.nodes_around(at)
     )
+
+
+def is_misnested(source: SourceFile) -> bool:
+    """Whether a syntax error may have ended a body early or late, and so put code in the wrong scope."""
+    faulty = [source.root] if source.has_errors else []
+    for node in faulty:
+        types = [child.type for child in node.children if not child.is_missing]
+        if types.count("{") != types.count("}"):
+            return True
+        faulty += [child for child in node.children if child.has_error]
+    return False

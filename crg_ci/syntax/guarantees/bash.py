@@ -9,6 +9,7 @@ BASH = Guarantees(
         "tr true uname wait wc xargs"
     ),
     needs_include=True,
+    stands_in=(r"(?:/|\b(?:command|builtin|env|exec|sudo) +|\\)NAME",),
     # Any variable may come from the environment.
     may_define=(r"(?:\$\{?[#!]?|\(\(.*|\balias +|\bfunction +|\beval\b.*)NAME",),
     guards=(r"\b(?:command|type|declare|typeset|which|hash|builtin)(?: +-\w+)* +[\"']?NAME",),

@@ -1,4 +1,5 @@
 from crg_ci.syntax.guarantees.model import Calls, Guarantees, Signature
+from crg_ci.syntax.guarantees.standard_names import CPP_STD
 from crg_ci.syntax.rules import words
 
 _NO_INCLUDE_GUARD = r"\A(?!#\s*ifndef\s+(\w+)\s+#\s*define\s+\1\b)"
@@ -39,6 +40,7 @@ C = Guarantees(
         r"^[A-Z][A-Z\d_]+\([^;{}]*NAME",
         r"\(\s*\*\s*NAME\s*\)",
     ),
+    links_other_languages=True,
     search_path=(b"include_next",),
     generator=r"^\s*" + _MACRO_CALL + r"|#\s*include|\b(?:union|struct)\s*\{",
     expansion=r"^" + _MACRO_CALL + r"|##",
@@ -56,6 +58,7 @@ CPP = C._replace(
         "begin clamp copy end exchange find get make_shared make_unique max min move size sort swap to_string"
     ),
     opens_a_library=r"\busing\s+namespace\s+(?:std|boost)\b",
+    known_packages={"using namespace std;": CPP_STD},
     dynamic=r"\busing\s+[\w:<>]+::\w+\s*;|operator\s*->",
     excuse=r"\b(?:decltype|requires)\b",
     calls=_CALLS._replace(overloads=True, given_constructors={1: ""}),

@@ -1,21 +1,20 @@
 from crg_ci.syntax.guarantees.model import Calls, Guarantees
-from crg_ci.syntax.rules import words
+from crg_ci.syntax.guarantees.standard_names import DOTNET, DOTNET_PACKAGES
 
 CSHARP = Guarantees(
     dialect="csharp",
-    # What a project's implicit `using`s bring, and projects wrote for themselves before it did.
-    prelude=words(
-        "ArgumentException ArgumentNullException Attribute CancellationToken DateOnly Directory Enum "
-        "Enumerable Environment File Half HashCode HttpClient IAsyncDisposable IAsyncEnumerable Index Lazy "
-        "Lock Memory Path PeriodicTimer PriorityQueue Queue Random Range ReadOnlySpan Span Stack TimeOnly "
-        "TimeProvider Timer Tuple UnreachableException Uri ValueTuple Version"
-    ),
+    # A project's implicit `using`s bring them into every file.
+    platform_names=DOTNET,
+    known_packages=DOTNET_PACKAGES,
+    whole_imports_clash=True,
+    implied_suffix="Attribute",
     standard_packages=r"(?:System|Microsoft)\b",
     universal_members=r"MemberwiseClone|ReferenceEquals|HasFlag|CompareTo",
     known_bases={
         "IDisposable": "Dispose",
         "IAsyncDisposable": "DisposeAsync",
         "IEquatable": "",
+        "IComparable": "",
         "ICloneable": "Clone",
     },
     build_files=r"\.(?:csproj|props|targets)$|packages\.config$",

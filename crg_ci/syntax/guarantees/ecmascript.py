@@ -1,7 +1,9 @@
 from crg_ci.syntax.guarantees.model import Calls, Guarantees
+from crg_ci.syntax.language import NEVER
 from crg_ci.syntax.rules import words
 
 _ASKS = (r"\btypeof[ (]+[\w$.]*NAME", r"[\"']NAME[\"'] in\b", r"hasOwn\w*\(.*[\"']NAME")
+_OF_OBJECTS = r"hasOwnProperty|isPrototypeOf|toLocaleString"
 _DECORATOR = r"(?:^|[\s{;])@[A-Za-z_]"
 
 JAVASCRIPT = Guarantees(
@@ -16,10 +18,21 @@ JAVASCRIPT = Guarantees(
         "history jest length localStorage matchMedia module name open origin parent postMessage print "
         "prompt reportError screen scroll scrollTo self sessionStorage status stop top vi window"
     ),
-    universal_members=r"hasOwnProperty|isPrototypeOf|toLocaleString|name|length|call|apply|bind",
+    platform_names=(
+        r"(?:HTML|SVG|DOM|CSS|RTC|IDB|WebGL|GPU|XML|Media(?:Query|Stream|Record|Source))\w+|"
+        r"(?:Resize|Intersection|Mutation|Performance)Observer\w*|\w+\d+(?:Clamped)?Array|"
+        r"(?:Keyboard|Mouse|Pointer|Touch|Focus|Input|Drag|Wheel|Clipboard|Submit|Error|Close|Progress)Event|"
+        r"(?:request|cancel)(?:Idle|Animation)\w+|(?:add|remove)EventListener|(?:en|de)codeURI|"
+        r"(?:Async)?(?:Disposable(?:Stack)?|(?:Iterable)?Iterator|Generator)|\w+Like|Awaited|NoInfer|Omit\w*|"
+        r"(?:Unc|C)apitalize|(?:Upp|Low)ercase|NonNullable|ConstructorParameters|This\w*Type|Promise\w+|"
+        r"FinalizationRegistry|SuppressedError|Temporal|DataView|clearImmediate|indexedDB|caches|(?:un)?escape"
+    ),
+    universal_members=rf"{_OF_OBJECTS}|name|length|call|apply|bind",
     known_bases={"Error": r"message|stack|cause|captureStackTrace"},
     build_files=r"(?:^|/)(?:[jt]sconfig[^/]*|deno)\.json$",
     ambient_files=("nuxt.config.ts", "nuxt.config.js", "auto-imports.d.ts"),
+    opens_globals=r"\bdeclare global\b",
+    stands_in=(r"\bdeclare \w+ NAME",),
     may_define=(r"\.NAME\s*(?:\?\?|\|\|)?=[^=>]", r"(?:defineProperty\(.*|\[)[\"']NAME[\"'](?:,|\] *=[^=])"),
     reopens=(
         r"Object\.(?:assign|defineProperties|setPrototypeOf)\(\s*NAME",
@@ -43,12 +56,20 @@ JAVASCRIPT = Guarantees(
         r"NAME\s*(?:\?|&&|\|\||[!=]==? *(?:undefined|null))",
         r"(?:\bif *\(|&&|!)\s*[\w$.?]*NAME\s*(?:\)|&&|\|\|)",
     ),
-    excuse=r"@ts-(?:ignore|expect-error)|\bas any\b|[tT]hrow(?:s|Error)?\(",
+    narrowings=(
+        r"NAME instanceof ",
+        r"[\"'] in NAME",
+        r"\b(?:is|has|assert)(?:[A-Z]\w*)?(?:<.*>)?\(NAME[,)]",
+    ),
+    excuse=r"\bimport\(.*\)\s*\.catch\b|@ts-(?:ignore|expect-error)|\bas any\b|[tT]hrow(?:s|Error)?\(",
     reading_is_safe=True,
 )
 
 TYPESCRIPT = JAVASCRIPT._replace(
     reopens=(*JAVASCRIPT.reopens, r"^[ \t]+(?:export )?interface NAME"),
+    universal_members=_OF_OBJECTS,
+    # The compiler goes by what a class declares, whatever its decorators do when they run.
+    generator=NEVER,
     guards=_ASKS,
     binds_late=False,
     reading_is_safe=False,

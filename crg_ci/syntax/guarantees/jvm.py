@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from crg_ci.syntax.guarantees.model import Arguments, Calls, Guarantees, any_but
+from crg_ci.syntax.guarantees.standard_names import JAVA_LANG, JAVA_PACKAGES
 from crg_ci.syntax.rules import words
 
 _ANNOTATION = any_but(
@@ -16,11 +17,13 @@ _THROWABLE = (
 
 JAVA = Guarantees(
     dialect="java",
-    prelude=words(
-        "Appendable AssertionError AutoCloseable ClassLoader Cloneable Comparable Deprecated Enum Error "
-        "IllegalArgumentException IllegalStateException Module Object Override Package Process Readable "
-        "Record Runnable Runtime ThreadLocal UnsupportedOperationException Void"
+    platform_names=JAVA_LANG,
+    known_packages=JAVA_PACKAGES,
+    inert_packages=(
+        r"(?:javax?|jakarta|androidx\.annotation|com\.fasterxml|com\.google\.(?:common|errorprone|gson|inject)|"
+        r"org\.(?:hibernate|jetbrains|jspecify|junit|springframework(?!\.roo)))\b"
     ),
+    whole_imports_clash=True,
     standard_packages=r"(?:javax?|jakarta|kotlinx?|scala|androidx?|sun|jdk)\b",
     universal_members=_OBJECT,
     known_bases={
@@ -29,6 +32,8 @@ JAVA = Guarantees(
         **dict.fromkeys(("Exception", "RuntimeException"), _THROWABLE),
         "Comparable": "compareTo",
         "Runnable": "run",
+        "Callable": "call",
+        "Supplier": "get",
     },
     build_files=r"(?:^|/)(?:pom\.xml|BUILD(?:\.bazel)?|[^/]*\.(?:gradle(?:\.kts)?|sbt|versions\.toml))$",
     may_define=(r"\b(?:class|interface|enum|record|object|typealias|trait)\s+NAME",),
@@ -39,8 +44,7 @@ JAVA = Guarantees(
 
 KOTLIN = JAVA._replace(
     dialect="kotlin",
-    prelude=JAVA.prelude
-    | words(
+    prelude=words(
         "Any ArrayDeque Comparator Lazy Nothing Pair Regex Result TODO Triple arrayListOf arrayOf "
         "arrayOfNulls assert buildList buildMap buildSet buildString byteArrayOf check checkNotNull "
         "compareBy compareByDescending compareValues compareValuesBy emptyArray emptyList emptyMap "
@@ -52,7 +56,12 @@ KOTLIN = JAVA._replace(
     ),
     universal_members=_OBJECT
     + r"|also|apply|let|run|runCatching|takeIf|takeUnless|to|use|entries|javaClass|coerce\w+|rangeTo",
-    may_define=(*JAVA.may_define, r"\b(?:fun|val|var)\s+(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME"),
+    may_define=(
+        *JAVA.may_define,
+        r"\b(?:fun|val|var)\s+(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
+        r'JvmName\("NAME',
+    ),
+    narrowings=(r"NAME (?:!?is|as\??) ", r"\bwhen *\((?:val )?NAME", r"\bassertIs<.*NAME"),
     calls=Calls(
         rest=r"\bvararg\b",
         parameter_keyword=r"(\w+)`?\s*:(?!\w+\s+(?:@|va[lr]\b))",
@@ -73,8 +82,7 @@ def _tupled(arguments: Arguments) -> Iterator[Arguments]:
 
 SCALA = JAVA._replace(
     dialect="scala",
-    prelude=JAVA.prelude
-    | words(
+    prelude=words(
         "Any AnyRef BigDecimal BigInt Function LazyList Left Nil None Nothing Numeric Ordered Ordering "
         "Product Range Right Some Stream assert assume classOf identity implicitly locally print printf "
         "println require summon"

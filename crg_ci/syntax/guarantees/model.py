@@ -1,5 +1,6 @@
 """The facts that a proof of breakage needs. Strings are regular expressions; NAME stands for a whole word."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -73,7 +74,15 @@ class Guarantees(NamedTuple):
     # What else can supply a name.
     prelude: frozenset[str] = frozenset()
     """Top-level names that the language or its platform has, beyond `Scoping.builtins`."""
+    platform_names: str = NEVER
+    """More of them, as a pattern."""
     standard_packages: str = NEVER
+    known_packages: Mapping[str, str] = {}
+    """The libraries whose top-level names are all known, with those names."""
+    inert_packages: str = NEVER
+    """Those whose annotations add no members."""
+    whole_imports_clash: bool = False
+    """A type that two whole imports both bring is an error to use."""
     universal_members: str = NEVER
     """Members that a type may have with no base, beyond `Scoping.implicit_names`."""
     known_bases: Mapping[str, str] = {}
@@ -90,6 +99,14 @@ class Guarantees(NamedTuple):
     """Where imports go by a search path, text by which a file adds to it."""
     reopens_by_defining: bool = False
     """Defining a class that a library has too adds to that one."""
+    opens_globals: str = NEVER
+    """Text by which a file that has imports still declares names for all the others."""
+    stands_in: tuple[str, ...] = ()
+    """In a definition: text that shows that NAME is defined outside the repository too."""
+    links_other_languages: bool = False
+    """A function in any language can answer to a name."""
+    implied_suffix: str = ""
+    """A type's name may be written without it."""
     ignores_case: bool = False
     may_define: tuple[str, ...] = ()
     """Text that defines NAME, even where the query doesn't see a definition."""
@@ -97,6 +114,8 @@ class Guarantees(NamedTuple):
     """Text that gives the type NAME more bases or members."""
     generator: str = NEVER
     """In a type's text, less its methods: what can give it members that aren't written."""
+    fields_are_written: str = NEVER
+    """Of what `generator` finds, that which adds no field."""
     dynamic: str = NEVER
     """The same, anywhere in a type."""
     dynamic_module: str = NEVER
@@ -113,6 +132,8 @@ class Guarantees(NamedTuple):
     # Whether a use is an error.
     guards: tuple[str, ...] = ()
     """Text that asks whether NAME exists."""
+    narrowings: tuple[str, ...] = ()
+    """Text after which the variable NAME has another type than it was declared with."""
     conditions: Mapping[str, str] = {}
     """By node type, the text of a statement whose code may be left out or expected to fail."""
     excuse: str = NEVER
@@ -121,6 +142,9 @@ class Guarantees(NamedTuple):
     """A missing member is an error only when it is called."""
     calls: Calls | None = None
     """None where wrong arguments are no error."""
+
+    def provides(self, name: str) -> bool:
+        return name in self.prelude or re.fullmatch(self.platform_names, name) is not None
 
 
 def any_but(inert: str) -> str:

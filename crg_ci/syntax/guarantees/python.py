@@ -48,16 +48,17 @@ PYTHON = Guarantees(
     known_bases={
         **dict.fromkeys(("Enum", "Flag"), _ENUM),
         **dict.fromkeys(("IntEnum", "IntFlag", "StrEnum", "int", "str"), rf"{_ENUM}|[a-z_]+"),
-        **dict.fromkeys(("Exception", "ValueError", "RuntimeError", "TypeError"), _EXCEPTION),
+        **dict.fromkeys(("Exception", "ValueError", "RuntimeError", "TypeError", "KeyError"), _EXCEPTION),
         "NamedTuple": r"count|index|_\w+",
     },
     may_define=(
         r"\.NAME\s*(?::[^=\n]+)?=[^=]",
         r"\.NAME,[\w\s.,]*=[^=]",
+        r"\b(?:as|for) [\w.]+\.NAME",
         r"\bglobal [\w, ]*NAME",
         r"(?:setattr\(.*|\[)[\"']NAME[\"'](?:,|\] *=[^=])",
     ),
-    generator=_DECORATOR + r"|\bProtocol\b",
+    generator=_DECORATOR + r"|\bProtocol\b|\bmetaclass *=(?! *(?:abc\.)?ABCMeta\b)",
     dynamic=(
         r"\bsetattr\(|__dict__(?:\.update|\[| *=)|\bvars\(self\)|"
         r"\blocals\(\)\[|def __(?:getattribute|new)__"
@@ -74,8 +75,9 @@ PYTHON = Guarantees(
         r"\b(?:has|get)attr\([^()]*[\"']NAME",
         r"[\"']NAME[\"'] (?:not )?in (?:dir|vars|globals|\S+__dict__)",
     ),
+    narrowings=(r"\b(?:isinstance|issubclass|is_\w+)\(NAME[,)]", r"\bmatch NAME:"),
     conditions={
-        "try_statement": r"\bexcept\b(?: *:|[^:]*\b(?:Attribute|Name|Type)Error)",
+        "try_statement": r"\bexcept\b(?: *:|[^:]*\b(?:Attribute|Name|Type)Error| Exception:\s*pass\b)",
         "with_statement": r"\A[^:]*(?:[Rr]aises|suppress)",
         "if_statement": r"\A[^:]*(?:version_info|__version__|VERSION|\bPY[23])",
     },

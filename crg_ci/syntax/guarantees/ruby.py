@@ -42,6 +42,12 @@ RUBY = Guarantees(
     ),
     universal_members="|".join(_KERNEL.replace("?", r"\?").split())
     + r"|blank\?|present\?|presence|try|as_json|instance_\w+",
+    known_bases={
+        "Comparable": r"between\?|clamp",
+        **dict.fromkeys(
+            ("StandardError", "RuntimeError"), r"\w*message|backtrace\w*|set_backtrace|cause|exception"
+        ),
+    },
     build_files=r"(?:^|/)Gemfile$|\.gemspec$",
     may_define=(
         (

@@ -1,10 +1,14 @@
 from crg_ci.syntax.guarantees.model import Calls, Guarantees
 from crg_ci.syntax.rules import words
 
-_STANDARD_DERIVES = r"(?:\s*(?:Clone|Copy|Debug|Default|Eq|Hash|Ord|PartialEq|PartialOrd)\s*,?)*\s*"
+# The members that these add are implicit or universal names.
+_STANDARD_DERIVES = (
+    r"(?:\s*(?:Clone|Copy|Debug|Default|Eq|Hash|Ord|PartialEq|PartialOrd|"
+    r"(?:serde::)?(?:S|Des)erialize|thiserror::Error)\s*,?)*\s*"
+)
 _ATTRIBUTE = (
     r"#\[(?!(?:allow|cfg|cold|default|deny|deprecated|doc|expect|inline|must_use|non_exhaustive|repr|test|"
-    rf"track_caller|warn|async_trait)\b|cfg_attr\(docsrs|derive\({_STANDARD_DERIVES}\))"
+    rf"serde|error|from|source|track_caller|warn|async_trait)\b|cfg_attr\(docsrs|derive\({_STANDARD_DERIVES}\))"
 )
 
 RUST = Guarantees(
@@ -17,7 +21,7 @@ RUST = Guarantees(
     ),
     universal_members=(
         r"(?:try_)?into|to_string|to_owned|borrow(?:_mut)?|"
-        r"type_id|clone_(?:from|into)|ne|[lg][te]|max|min|clamp"
+        r"type_id|clone_(?:from|into)|source|ne|[lg][te]|max|min|clamp"
     ),
     known_bases={
         **dict.fromkeys(
@@ -27,6 +31,7 @@ RUST = Guarantees(
             ),
             "",
         ),
+        "Error": r"source|description|cause|provide",
         "AsRef": "as_ref",
         "AsMut": "as_mut",
     },
@@ -34,10 +39,13 @@ RUST = Guarantees(
     may_define=(r"\b(?:fn|const|static(?: mut| ref)?|type|struct|enum|union|trait|macro_rules!)\s+NAME",),
     reopens=(r"\bimpl\b[^{;]*\bfor\s+(?:[&\w]+::|&(?:mut )?)*NAME", r"^\w+!\s*[({\[][^;{}]*NAME"),
     generator=_ATTRIBUTE + r"|^\s*[\w:]+!\s*[({\[]",
+    # A derive can only add items beside a type, and the attributes inside the type are its helpers.
+    fields_are_written=r"#\[derive\([^\]]*\]|(?s:\b(?:struct|enum)\b.*)",
     dynamic_module=r"^\s*include!|\binclude_proto!",
     expansion=r"^ {0,4}(?!macro_rules)[\w:]+!\s*[({\[]|#\[macro_use\]|" + _ATTRIBUTE,
     wrapper=_ATTRIBUTE,
     registration=_ATTRIBUTE,
+    conditions={"macro_invocation": r"\A(?:\w+::)?(?:stringify|(?:parse_)?quote\w*)!"},
     calls=Calls(
         optional=r"(?!)",
         receiver=r"\A(?:&\s*(?:'\w+\s+)?)?(?:mut\s+)?self\b",

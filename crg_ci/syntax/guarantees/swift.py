@@ -1,11 +1,12 @@
+from crg_ci.syntax.guarantees.c import C
 from crg_ci.syntax.guarantees.model import Calls, Guarantees, any_but
+from crg_ci.syntax.guarantees.standard_names import FOUNDATION
 from crg_ci.syntax.rules import words
 
 _MACRO = any_but(
     "MainActor Sendable autoclosure available discardableResult escaping frozen inlinable inline objc "
     "preconcurrency testable unchecked usableFromInline"
 )
-
 SWIFT = Guarantees(
     dialect="swift",
     prelude=words(
@@ -13,13 +14,18 @@ SWIFT = Guarantees(
         "Hashable Identifiable Never Optional Range Regex Sendable Sequence Task Void abs assert debugPrint "
         "dump fatalError max min precondition print stride swap zip"
     ),
+    # It passes the C library on.
+    known_packages={"import Foundation": "|".join([FOUNDATION, *sorted(C.prelude)])},
     universal_members=r"rawValue|allCases|hashValue|self",
     known_bases={
         **dict.fromkeys(("Equatable", "Hashable", "Sendable", "AnyObject", "CaseIterable"), ""),
         **dict.fromkeys(("Codable", "Decodable", "Encodable"), r"encode|CodingKeys"),
+        "Identifiable": "id",
+        "CustomStringConvertible": "",
         "Error": "localizedDescription",
     },
     opens_a_library=r"^\s*(?:@\w+\s+)*import\s",
+    links_other_languages=True,
     build_files=r"(?:^|/)(?:Package[^/]*\.swift|Podfile|Cartfile)$",
     may_define=(r"\b(?:class|struct|enum|protocol|actor|typealias|func|let|var)\s+`?NAME",),
     reopens=(r"\bextension\s+(?:\w+\.)*NAME\s*:",),

@@ -3,10 +3,12 @@ import pytest
 import crg_ci
 from tests.graph.scenario import analyze, cases, check_breakage
 
+SUBJECTS = ("exports", "calls", "members", "everyday", "unproven", "harmless")
+
 
 @pytest.mark.parametrize(
     "scenario",
-    cases("breakage", "breakage_exports", "breakage_calls", "breakage_members", "breakage_unproven"),
+    cases("breakage", *(f"breakage_{each}" for each in SUBJECTS)),
 )
 def test_breakage(repo, scenario):
     check_breakage(repo, scenario)

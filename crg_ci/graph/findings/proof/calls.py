@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crg_ci.graph.findings.proof.case import Case
-from crg_ci.graph.findings.proof.uses import is_plain_use
+from crg_ci.graph.findings.proof.uses import is_plain_use, reading_gaps
 from crg_ci.graph.model import ChangedSymbol, Site
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
@@ -82,6 +82,7 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     assert callees
     assert guarantees.calls
     name, calls = symbol.definition.name, guarantees.calls
+    yield from reading_gaps(site.path, workspace.source(site.path), use)
     for found in callees.functions:
         source = workspace.source(found.path)
         if re.search(guarantees.wrapper, header(source, found.binding.at), re.MULTILINE):
@@ -101,13 +102,13 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
                 calls.overloads and name != type_.binding.name
             )
             yield from (
-                case.types.gaps(type_, "", guarantees.dialect)
+                case.types.gaps(type_, "", guarantees)
                 if inherits and owners
-                else case.types.own_gaps(type_)
+                else case.types.own_gaps(type_, guarantees)
             )
     elif calls.overloads or {each.key for each in receivers} - {owner.key for owner in owners}:
         for type_ in receivers:
-            yield from case.types.gaps(type_, name if calls.overloads else "", guarantees.dialect)
+            yield from case.types.gaps(type_, name if calls.overloads else "", guarantees)
     if calls.overloads and not owners and not callees.made:
         yield from _free_overload_gaps(case, symbol, site)
     yield from _rival_gaps(case, site, callees, receivers)
@@ -115,7 +116,7 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
 
 def _free_overload_gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     source, name = case.workspace.source(site.path), symbol.definition.name
-    if name in case.guarantees(site.path).prelude | source.language.scoping.builtins:
+    if case.guarantees(site.path).provides(name) or name in source.language.scoping.builtins:
         yield f"the language has its own {name}"
     if (
         source.language.modules.namespace.is_shared

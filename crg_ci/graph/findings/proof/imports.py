@@ -25,6 +25,10 @@ def gaps(case: Case, gone: str, site: Site) -> Iterator[str]:
     assert link.origin
     source, module = workspace.source(site.path), link.origin.module
     yield from case.outside.replacement_gaps(gone)
+    if not module.endswith(gone.rpartition("/")[2]):
+        for path in workspace.project.files_in(folder_of(gone), workspace.suffixes(site.path)):
+            if stem_of(path) == stem_of(gone) and not case.before.workspace.project.has(path):
+                yield f"{path} may take its place"
     if isinstance(source.language.modules.namespace, Packages) and link.name:
         old = case.before.workspace.source(gone)
         declared = definitions_named(old, stem_of(gone))
@@ -45,6 +49,11 @@ def _search_path_gaps(case: Case, gone: str, site: Site, module: str) -> Iterato
     yield from case.outside.dependency_gaps(site.path)
     if source.language.modules.is_standard(module) or module in map(str.lower, guarantees.prelude):
         yield f"the language has its own {module}"
+    quoted = [f"{quote}{module}{quote}".encode(errors="replace") for quote in "'\""]
+    for path in sorted(workspace.changed):
+        data = workspace.data(path) or b""
+        if any(each in data for each in guarantees.search_path) and any(each in data for each in quoted):
+            yield f"{path} may supply it"
     spelled = (
         "/" + module.replace(".", "/")
         if source.language.modules.namespace.submodule(module, "")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from crg_ci.graph.findings.proof.case import Case
-from crg_ci.graph.findings.proof.top_level import top_level_gaps
-from crg_ci.graph.findings.proof.uses import asks_for, is_plain_use
+from crg_ci.graph.findings.proof.top_level import expansion_gaps, top_level_gaps
+from crg_ci.graph.findings.proof.uses import asks_for, is_plain_use, reading_gaps
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolve.values import (
     FOREIGN,
@@ -18,7 +18,18 @@ from crg_ci.graph.resolve.values import (
     is_missing,
 )
 from crg_ci.syntax.definitions import definition_at
-from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Expr, Link, Member, Name, Reference, This
+from crg_ci.syntax.model import (
+    ABSTRACT_KINDS,
+    MEMBER_HOLDERS,
+    TYPE_KINDS,
+    Expr,
+    Link,
+    Member,
+    Name,
+    Reference,
+    Scope,
+    This,
+)
 
 
 def relied_on(case: Case, target: Target, site: Site) -> bool:
@@ -46,6 +57,8 @@ def gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
     places = [value for value in values if isinstance(value, Missing)]
     if not _is_sure(case, path, expression, values):
         yield "a lookup ends in code that can't be read"
+    if isinstance(use, Reference):
+        yield from reading_gaps(path, case.workspace.source(path), use)
     yield from _text_gaps(case, target, places)
     if owners := [place.owner for place in places if place.owner]:
         yield from _member_gaps(case, target, site, owners)
@@ -110,6 +123,10 @@ def _text_gaps(case: Case, target: Target, places: list[Missing]) -> Iterator[st
         # A macro, a patch or another part of a type can stand anywhere.
         if is_member or workspace.namespace(path) in namespaces or not workspace.source(path).has_errors:
             yield f"{path} may define it"
+    suffix = case.guarantees(target.path).implied_suffix
+    if suffix and target.definition.kind in TYPE_KINDS:
+        longer = case.texts.namesakes(name + suffix, target.path).declared
+        yield from (f"{found.path} may supply it" for found in longer)
     for path in sorted(workspace.changed) if case.guarantees(target.path).ignores_case else ():
         spellings = re.finditer(rb"(?i)\b%b\b" % re.escape(name.encode()), workspace.data(path) or b"")
         source = workspace.source_if_any(path)
@@ -126,28 +143,44 @@ def _member_gaps(case: Case, target: Target, site: Site, owners: list[Found]) ->
         yield f"{target.path} was in another language"
     if guarantees.reading_is_safe and isinstance(use, Reference) and not use.call:
         yield "reading a missing member is no error"
+    is_field = target.definition.kind == "field" and _holder(case, target).kind in TYPE_KINDS
     for owner in owners:
-        yield from case.types.gaps(owner, name, guarantees.dialect)
+        yield from case.types.gaps(owner, name, guarantees, is_field=is_field)
+        if source.language.types.open_types and not is_field:
+            yield from expansion_gaps(case, owner.path)
     namesakes = case.texts.namesakes(name, target.path).declared
     yield from (f"{found.path} may supply it" for found in case.types.stand_ins(owners, namesakes))
     if source.language.types.open_types:
         if case.outside.new_libraries(site.path, only_whole=False) or source.links_named(name):
             yield "a library may add it"
         yield from case.outside.unread_gaps(name, target.path)
-    if not isinstance(use, Reference):
-        return
+    if isinstance(use, Reference):
+        yield from _own_receiver_gaps(case, site.path, use, owners[0], namesakes)
+
+
+def _own_receiver_gaps(
+    case: Case, path: str, use: Reference, owner: Found, namesakes: list[Found]
+) -> Iterator[str]:
+    """What `self`, written or implied, may be besides the type that the use stands in."""
+    workspace = case.workspace
+    source = workspace.source(path)
     is_bare = isinstance(use.name, Name) and source.language.scoping.members.implies_receiver
-    if is_bare and source.language.scoping.loose_receivers and _is_in_a_closure(case, site.path, use):
+    if is_bare and source.language.scoping.loose_receivers and _is_in_a_closure(case, path, use):
         yield "a block may run on another receiver"
-    if guarantees.binds_late and (
+    if case.guarantees(path).binds_late and (
         is_bare or (isinstance(use.name, Member) and isinstance(use.name.of, This))
     ):
-        if any(owner.binding.kind in (*ABSTRACT_KINDS, "module", "object") for owner in owners[:1]):
+        if owner.binding.kind in (*ABSTRACT_KINDS, "module", "object"):
             yield "whatever mixes it in may supply it"
         for found in namesakes:
             is_member = workspace.source(found.path).scope(found.binding.scope).kind in MEMBER_HOLDERS
-            if is_member and _is_mixed_in(case, owners[0], found):
+            if is_member and _is_mixed_in(case, owner, found):
                 yield f"{found.path} may be mixed in with it"
+
+
+def _holder(case: Case, target: Target) -> Scope:
+    old = case.before.workspace.source(case.before.path(target.path))
+    return old.scope(old.binding_at(target.definition.at).scope)
 
 
 def _is_in_a_closure(case: Case, path: str, use: Reference) -> bool:

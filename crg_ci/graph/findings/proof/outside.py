@@ -37,6 +37,12 @@ class Outside:
             is_near = namespace.may_join(path, home) or not namespace.is_shared
             if is_near and (word in gained or stem_of(path) == name):
                 yield f"{path} may define it"
+        links_any = guarantees_of(workspace.language(home)).links_other_languages
+        for file in self._files:
+            is_foreign = links_any and workspace.suffixes(file.path) != workspace.suffixes(home)
+            is_command = file.path.rpartition("/")[2] == name and (not file.old or file.old_path)
+            if is_command or (is_foreign and _gains(file, search_word(name))):
+                yield f"{file.path} may define it"
         for path in workspace.skipped:
             if family_suffixes(path) == family_suffixes(home) and namespace.may_join(path, home):
                 yield f"{path} was not read"
@@ -59,6 +65,13 @@ class Outside:
                 if not all(map(_VERSION_WORD.fullmatch, words)):
                     yield f"{file.path} may add a library that has it"
 
+    def is_in_a_manifest(self, name: str, user: str) -> bool:
+        """Whether one above a file quotes the name, in any letter case and with any separators."""
+        project, pattern = self._workspace.project, guarantees_of(self._workspace.language(user)).build_files
+        paths = (path for folder in folders_above(user) for path in project.files_in(folder))
+        texts = (re.sub("[-_]", "", project.text(path).lower()) for path in paths if re.search(pattern, path))
+        return any(f"{quote}{name.lower()}{quote}" in text for text in texts for quote in "'\"")
+
     def is_named_by_a_setting(self, word: bytes) -> bool:
         return any(word.lower() in gained for gained in self._gained_in_unread.values())
 
@@ -74,10 +87,12 @@ class Outside:
             if not only_whole or link.name in (STAR, *is_whole)
             if self._is_foreign(path, source, link)
         }
-        opening = re.finditer(
-            guarantees_of(source.language).opens_a_library + ".*", decode(source.data), re.MULTILINE
-        )
-        return found | {match[0].strip() for match in opening}
+        return found | self.opened(source)
+
+    def opened(self, source: SourceFile) -> set[str]:
+        """The lines that bring in all of a library's names, where they are read as no import."""
+        pattern = guarantees_of(source.language).opens_a_library + ".*"
+        return {match[0].strip() for match in re.finditer(pattern, decode(source.data), re.MULTILINE)}
 
     def new_libraries(self, path: str, only_whole: bool = True) -> set[str]:
         workspace = self._workspace
@@ -107,12 +122,10 @@ class Outside:
                 path in new_paths and folder_of(path) == folder_of(gone) and _suffix(path) == _suffix(gone)
             )
             is_source = path in new_paths or path.startswith(f"{gone}.")
-            if (
-                stem
-                and stem_of(path) == stem
-                and ((is_unread and is_source) or is_variant)
-                and not _is_asset(path)
-            ):
+            is_namesake = stem_of(path) == stem and ((is_unread and is_source) or is_variant)
+            # As `user.proto` is the source of `user_pb2.py`.
+            is_schema = is_unread and path in new_paths and stem.startswith(f"{stem_of(path)}_")
+            if stem and (is_namesake or is_schema) and not _is_asset(path):
                 yield f"{path} may take its place"
         language = workspace.language_if_any(gone)
         word = search_word(module_word(gone, language.modules.index_stems if language else ())).lower()

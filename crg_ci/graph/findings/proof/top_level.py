@@ -11,12 +11,20 @@ from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolve.values import Missing
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.languages import is_test_path
-from crg_ci.syntax.model import FILE_SCOPE, FUNCTION_KINDS, MEMBER_HOLDERS, Member, Reference
+from crg_ci.syntax.model import (
+    FILE_SCOPE,
+    FUNCTION_KINDS,
+    MEMBER_HOLDERS,
+    STAR,
+    TYPE_KINDS,
+    Member,
+    Reference,
+)
 from crg_ci.syntax.namespaces import WholeRepository
 from crg_ci.syntax.outline import is_conditional
-from crg_ci.syntax.project import folders_above, join
+from crg_ci.syntax.project import folders_above, join, stem_of
 from crg_ci.text import decode
-from crg_ci.words import search_word, words_in
+from crg_ci.words import matches_around, search_word, words_in
 
 
 def top_level_gaps(case: Case, target: Target, site: Site, places: list[Missing]) -> Iterator[str]:
@@ -52,7 +60,13 @@ def _module_gaps(case: Case, path: str) -> Iterator[str]:
         yield f"{path} did not parse cleanly"
     if re.search(guarantees.dynamic_module, decode(source.data), re.MULTILINE):
         yield f"{path} makes names as it runs"
-    expansion = re.compile(guarantees.expansion.encode(), re.MULTILINE)
+    yield from expansion_gaps(case, path)
+
+
+def expansion_gaps(case: Case, path: str, pattern: str | None = None) -> Iterator[str]:
+    """Lines that the change adds to a file, outside its functions, and that may generate code."""
+    source = case.workspace.source(path)
+    expansion = re.compile((pattern or case.guarantees(path).expansion).encode(), re.MULTILINE)
     for rows in case.before.added_rows(path).runs:
         for match in expansion.finditer(
             source.data, source.line_starts[rows.start], source.line_starts[rows.stop]
@@ -66,8 +80,12 @@ def _module_gaps(case: Case, path: str) -> Iterator[str]:
 def _ambient_gaps(case: Case, target: Target, site: Site, source: SourceFile) -> Iterator[str]:
     """What a bare name may mean with no import of its own."""
     workspace, name, guarantees = case.workspace, target.definition.name, case.guarantees(site.path)
-    if name in guarantees.prelude or source.language.scoping.is_implicit(name):
+    if guarantees.provides(name) or source.language.scoping.is_implicit(name):
         yield f"the language has its own {name}"
+    old = _old_source(case, target)
+    written = b"\n".join(old.lines[target.definition.rows.start : target.definition.rows.stop])
+    if any(matches_around(written, pattern, search_word(name)) for pattern in guarantees.stands_in):
+        yield f"it stood for another {name}"
     for folder in folders_above(site.path):
         for path in filter(workspace.project.has, (join(folder, file) for file in guarantees.ambient_files)):
             yield f"{path} may import it for every file"
@@ -75,11 +93,9 @@ def _ambient_gaps(case: Case, target: Target, site: Site, source: SourceFile) ->
         # A plain script's names are seen by every other script on a page.
         yield from case.outside.unread_gaps(name, site.path) if not source.links else ()
         for found in case.texts.namesakes(name, site.path).declared:
-            if (
-                found.path != site.path
-                and found.binding.scope == FILE_SCOPE
-                and not workspace.source(found.path).links
-            ):
+            other = workspace.source(found.path)
+            is_script = found.path != site.path and found.binding.scope == FILE_SCOPE and not other.links
+            if is_script or re.search(guarantees.opens_globals, decode(other.data)):
                 yield f"{found.path} may supply it"
     is_a_members_call = target.definition.member and site.call
     if not source.language.modules.namespace.imports_name_files and not is_a_members_call:
@@ -92,22 +108,45 @@ def _whole_import_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
     if isinstance(source.language.modules.namespace, WholeRepository):
         for path in sorted(workspace.changed):
             if workspace.suffixes(path) == workspace.suffixes(home):
-                yield from (f"{each} may have it" for each in sorted(case.outside.new_libraries(path)))
+                yield from _may_have(case, target, case.outside.new_libraries(path))
         included = _included(case, case.before.path(site.path))
         if home in included or _is_declared_in(case, target, included):
-            opened = case.guarantees(site.path).opens_a_library
-            if re.search(opened, decode(source.data), re.MULTILINE):
-                yield "a library that it uses may have it"
+            yield from _may_have(case, target, case.outside.opened(source))
             return
-        if case.guarantees(site.path).needs_include or (is_test_path(home) and not is_test_path(site.path)):
+        needs_include = case.guarantees(site.path).needs_include and not _are_loaded_together(
+            case, home, site
+        )
+        if needs_include or (is_test_path(home) and not is_test_path(site.path)):
             yield f"it didn't include {home}"
         files = [(path, case.before.workspace.source_if_any(path)) for path in included]
+        libraries = {library for path, each in files for library in case.outside.libraries(path, each)}
+    elif _would_have_clashed(case, target, site):
+        libraries = case.outside.new_libraries(site.path)
     else:
-        files = [(site.path, source)]
-    own = _old_source(case, target).package
-    for path, each in files:
-        libraries = sorted(case.outside.libraries(path, each))
-        yield from (f"{library} may have it" for library in libraries if library != own)
+        libraries = case.outside.libraries(site.path, source)
+    yield from _may_have(case, target, libraries - {_old_source(case, target).package})
+
+
+def _would_have_clashed(case: Case, target: Target, site: Site) -> bool:
+    """Whether the type came by a whole import, so that no other such import can have had it."""
+    user = case.before.workspace.source_if_any(case.before.path(site.path))
+    package, definition = _old_source(case, target).package, target.definition
+    return (
+        case.guarantees(site.path).whole_imports_clash
+        and definition.kind in TYPE_KINDS
+        and definition.name == definition.qualified_name
+        and user is not None
+        and not f"{user.package}.".startswith(f"{package}.")
+        and not user.links_named(definition.name)
+        and any(link.origin and link.origin.module == package for link in user.links_named(STAR))
+    )
+
+
+def _may_have(case: Case, target: Target, libraries: set[str]) -> Iterator[str]:
+    known = case.guarantees(target.path).known_packages
+    for library in sorted(libraries):
+        if re.fullmatch(known.get(library, ".*"), target.definition.name):
+            yield f"{library} may have it"
 
 
 def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
@@ -124,6 +163,11 @@ def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
         around = old.scope(old.binding_at(definition.at).scope)
         if around.number != FILE_SCOPE and around.kind not in MEMBER_HOLDERS:
             yield "it was defined in a block"
+    for path in sorted(case.workspace.changed) if definition.kind in TYPE_KINDS else ():
+        # A generated type is named after the one that asks for it, as `CartBuilder` is after `Cart`.
+        is_kin = case.workspace.suffixes(path) == case.workspace.suffixes(target.path)
+        if is_kin and stem_of(path) in definition.name and case.workspace.source_if_any(path):
+            yield from expansion_gaps(case, path, case.guarantees(path).generator)
     if definition.kind == "module" or (
         definition.kind == "class" and case.guarantees(site.path).reopens_by_defining
     ):
@@ -137,6 +181,8 @@ def _reopening_gaps(case: Case, target: Target, site: Site, old: SourceFile) -> 
     member = re.compile(rb"(?:\.|::)(\w+)").match(source.data, start)
     if not site.call and not (member and old.bindings(decode(member[1]))):
         yield "it may have added to a library's type"
+    if case.outside.is_in_a_manifest(target.definition.name, site.path):
+        yield "a dependency has its name"
 
 
 def _old_source(case: Case, target: Target) -> SourceFile:
@@ -152,6 +198,12 @@ def _included(case: Case, path: str) -> list[str]:
                 each for each in case.before.resolver.declaring_files.linked(known) if each not in found
             ]
     return found
+
+
+def _are_loaded_together(case: Case, home: str, site: Site) -> bool:
+    user = case.before.path(site.path)
+    loaders = case.texts.naming(stem_of(user), site.path)[:FILES_FOR_A_PROOF]
+    return any({home, user} <= set(_included(case, case.before.path(path))) for path in loaders)
 
 
 def _is_declared_in(case: Case, target: Target, paths: list[str]) -> bool:

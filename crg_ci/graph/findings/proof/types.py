@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from crg_ci.graph.findings.proof.texts import Texts
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
+from crg_ci.syntax import SourceFile
 from crg_ci.syntax.guarantees import guarantees_of
+from crg_ci.syntax.guarantees.model import Guarantees
 from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Call
 from crg_ci.syntax.outline import body, outline, spelled_base
 
@@ -15,24 +17,24 @@ class Types:
     def __init__(self, resolver: Resolver, texts: Texts) -> None:
         self._resolver, self._workspace, self._members = resolver, resolver.workspace, resolver.members
         self._texts = texts
-        self._own_gaps: dict[tuple[str, int], str | None] = {}
+        self._own_gaps: dict[object, str | None] = {}
 
-    def gaps(self, type_: Found, name: str, dialect: str) -> Iterator[str]:
-        """How a type may have a member of this name that no lookup finds."""
+    def gaps(self, type_: Found, name: str, user: Guarantees, is_field: bool = False) -> Iterator[str]:
+        """How a type may have a member of this name that no lookup finds, for code in some language."""
         for each in (type_, *self._members.lineage(type_)):
             language = self._workspace.language(each.path)
-            guarantees = guarantees_of(language)
-            if guarantees.dialect != dialect:
+            if guarantees_of(language).dialect != user.dialect:
                 yield f"{each.path} is in another language"
-            if language.scoping.is_implicit(name) or re.fullmatch(guarantees.universal_members, name):
+            if language.scoping.is_implicit(name) or re.fullmatch(user.universal_members, name):
                 yield f"any type may have {name}"
             yield from self._base_gaps(each, name)
-            yield from self.own_gaps(each)
+            yield from self.own_gaps(each, user, is_field)
 
-    def own_gaps(self, type_: Found) -> Iterator[str]:
-        if type_.key not in self._own_gaps:
-            self._own_gaps[type_.key] = next(self._unwritten(type_), None)
-        yield from filter(None, [self._own_gaps[type_.key]])
+    def own_gaps(self, type_: Found, user: Guarantees, is_field: bool = False) -> Iterator[str]:
+        key = (type_.key, user.generator, is_field)
+        if key not in self._own_gaps:
+            self._own_gaps[key] = next(self._unwritten(type_, user.generator, is_field), None)
+        yield from filter(None, [self._own_gaps[key]])
 
     def stand_ins(self, types: Iterable[Found], namesakes: Iterable[Found]) -> Iterator[Found]:
         """The members that a value of one of these types may have: all but those of an unrelated type."""
@@ -79,7 +81,7 @@ class Types:
             if not all(isinstance(value, Found) and value.sure for value in values):
                 yield f"{type_.binding.name or 'it'} may inherit from {spelled or 'anything'}"
 
-    def _unwritten(self, type_: Found) -> Iterator[str]:
+    def _unwritten(self, type_: Found, generator: str, is_field: bool) -> Iterator[str]:
         source, name = self._workspace.source(type_.path), type_.binding.name
         guarantees, catch_all = guarantees_of(source.language), source.language.types.catch_all
         if source.has_errors:
@@ -87,8 +89,10 @@ class Types:
         if type_.binding.inner is None:
             yield f"the members of {name} are unknown"
         for scope in map(source.scope, self._scopes(type_)):
+            written = _without_inert_annotations(source, outline(source, scope))
+            written = re.sub(guarantees.fields_are_written, "", written) if is_field else written
             if (
-                re.search(guarantees.generator, outline(source, scope), re.MULTILINE)
+                re.search(generator, written, re.MULTILINE)
                 or re.search(guarantees.dynamic, body(source, scope), re.MULTILINE)
                 or (catch_all and source.bindings_in(scope.number, catch_all))
             ):
@@ -97,3 +101,9 @@ class Types:
             # An open type's parts in its own file were read with it.
             if path != type_.path or not source.language.types.open_types:
                 yield f"{path} adds to {name}"
+
+
+def _without_inert_annotations(source: SourceFile, text: str) -> str:
+    packages = guarantees_of(source.language).inert_packages
+    inert = {link.name for link in source.links if link.origin and re.match(packages, link.origin.module)}
+    return re.sub(r"@(\w+)", lambda annotation: "" if annotation[1] in inert else annotation[0], text)

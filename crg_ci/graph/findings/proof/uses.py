@@ -1,10 +1,12 @@
 """Whether a use is an error once its name is gone or takes other arguments."""
 
 import re
+from collections.abc import Iterator
 
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.guarantees import guarantees_of
-from crg_ci.syntax.outline import is_under
+from crg_ci.syntax.model import FUNCTION_KINDS, Member, Name, Qualifier, Reference, This
+from crg_ci.syntax.outline import is_misnested, is_under
 from crg_ci.syntax.references import is_garbled
 from crg_ci.text import decode
 from crg_ci.words import matches_around, search_word
@@ -19,6 +21,22 @@ def is_plain_use(source: SourceFile, name: str, at: int) -> bool:
         or is_under(source, at, guarantees.conditions)
         or is_garbled(source, name)
     )
+
+
+def reading_gaps(path: str, source: SourceFile, use: Reference) -> Iterator[str]:
+    """How a use may mean something else than it was read to."""
+    name, scopes = use.name, list(source.scopes_at(use.name.at))
+    receiver = name.of if isinstance(name, Member) else None
+    receiver = receiver.named if isinstance(receiver, Qualifier) else receiver
+    if (not isinstance(name, Member) or isinstance(receiver, This)) and is_misnested(source):
+        yield f"{path} did not parse cleanly"
+    if not isinstance(name, Member) and any(scope.kind == "macro" for scope in scopes):
+        yield "a macro's names are looked up where it is used"
+    if isinstance(receiver, Name | Member):
+        start = min((scope.start for scope in scopes if scope.kind in FUNCTION_KINDS), default=0)
+        for pattern in guarantees_of(source.language).narrowings:
+            if matches_around(source.data[start : use.end], pattern, search_word(receiver.name)):
+                yield f"{receiver.name} may have another type there"
 
 
 def asks_for(source: SourceFile, name: str) -> bool:
