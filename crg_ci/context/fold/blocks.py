@@ -66,13 +66,14 @@ class Index:
         self._has_lone_seeds = has_lone_seeds
         self._places: dict[tuple[str, ...], deque[tuple[Origin, int]]] = defaultdict(deque)
 
-    def add(self, origin: Origin, rows: range) -> None:
-        texts = [line.strip() for line in origin.lines[rows.start : rows.stop]]
+    def add(self, origin: Origin, rows: range, wanted: set[str] | None = None) -> None:
+        """`wanted` are the lines that will be looked for, stripped."""
+        texts = list(map(str.strip, origin.lines[rows.start : rows.stop]))
         for row, seed in zip(rows, zip(texts, texts[1:], texts[2:], strict=False), strict=False):
-            if seed[0]:
+            if seed[0] and (wanted is None or wanted.issuperset(seed)):
                 self._places[seed].append((origin, row))
-        for row, text in zip(rows, texts, strict=True):
-            if self._has_lone_seeds and len(text) >= _LONE_SEED_LENGTH:
+        for row, text in zip(rows, texts, strict=True) if self._has_lone_seeds else ():
+            if len(text) >= _LONE_SEED_LENGTH:
                 self._places[text,].append((origin, row))
 
     def blocks(self, lines: Sequence[str], rows: range, may_seed: MaySeed) -> Iterator[Block]:

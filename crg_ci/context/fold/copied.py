@@ -21,16 +21,17 @@ def fold_copied(sheets: Sequence[Sheet], arrivals: Arrivals, before: Snapshot) -
     if not large:
         return
     added = {line.strip() for sheet, hunk in large for line in sheet.added(hunk)}
+    wordy = {line for line in added if any(map(str.isalnum, line))}
     # New code in an old file is seldom a copy of its neighbours, and reading them takes time.
     paths = dict.fromkeys(sheet.path for sheet, _ in large if not (sheet.change.old and sheet.file.language))
     origins = [
         sheet
         for sheet in (*sheets, *relatives(list(paths), {sheet.old_path for sheet in sheets}, before))
-        if sum(map(added.__contains__, map(str.strip, sheet.old))) >= _FEWEST_ROWS["copied"]
+        if sum(map(wordy.__contains__, map(str.strip, sheet.old))) >= _FEWEST_ROWS["copied"]
     ]
     index = Index()
     for sheet in origins:
-        index.add(Origin(sheet, sheet.old, set(range(len(sheet.old)))), range(len(sheet.old)))
+        index.add(Origin(sheet, sheet.old, set(range(len(sheet.old)))), range(len(sheet.old)), added)
     rows = RowIndex(origins)
     for sheet in dict.fromkeys(sheet for sheet, _ in large):
         sheet.hunks = [rest for hunk in sheet.hunks for rest in _told(sheet, hunk, index, arrivals, "copied")]

@@ -1,8 +1,10 @@
 """Makes a folded file's excerpt: what is told, what is left to print, and the lines that both need."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
+from crg_ci.context.fold.rewrites import call_at
 from crg_ci.context.fold.sheet import Hunk, Sheet
 from crg_ci.context.lines.excerpts import excerpt, file_notes, with_unchanged
 from crg_ci.context.lines.model import Excerpt, Fold, Line
@@ -13,6 +15,7 @@ from crg_ci.graph.model import ChangedSymbol, FileGraph
 from crg_ci.options import Options
 from crg_ci.repo.model import Edit
 from crg_ci.syntax import ParseCache
+from crg_ci.syntax.model import Definition
 from crg_ci.text import plural, printable
 
 _MOST_DESTINATIONS = 4
@@ -149,8 +152,7 @@ def _narrowed(sheet: Sheet) -> FileGraph:
         is_rearranged = moved_in.overlap(definition.rows) or (previous and moved_away.overlap(previous.rows))
         if is_rearranged and definition.row not in moved_in:
             return True
-        is_called_otherwise = symbol.signature_changed or symbol.change != "modified"
-        return is_called_otherwise and bool(by_rule.overlap(definition.signature_rows))
+        return bool(by_rule.overlap(definition.signature_rows)) and _is_called_otherwise(symbol)
 
     def is_edited(row: int) -> bool:
         return (
@@ -164,6 +166,27 @@ def _narrowed(sheet: Sheet) -> FileGraph:
         related=tuple(each for each in file.related if is_edited(each.changed_at)),
         callees=tuple(callee for callee in file.callees if callee.called_at in added),
     )
+
+
+def _is_called_otherwise(symbol: ChangedSymbol) -> bool:
+    """A rule that only spells a signature's types anew asks nothing of the callers."""
+    if symbol.change != "modified" or not (symbol.signature_changed and symbol.previous):
+        return symbol.change != "modified"
+    before, after = map(_without_types, (symbol.previous, symbol.definition))
+    return before is None or before != after
+
+
+def _without_types(definition: Definition) -> list[str] | None:
+    """What leads up to the parameters, and each one's first word and default value."""
+    text = " ".join(definition.signature.split())
+    at = text.find("(", max(text.find(definition.name), 0))
+    if at < 0 or not (call := call_at(text, at, "(")):
+        return None
+    parameters = filter(None, (each.strip(" ,") for each in call.arguments))
+    return [
+        text[:at],
+        *(re.split("[ :=]", each)[0] + "".join(each.partition("=")[1:]) for each in parameters),
+    ]
 
 
 def _rows(runs: Iterable[range]) -> Rows:

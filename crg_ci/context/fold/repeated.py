@@ -3,12 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from crg_ci.context.fold.arrivals import IsSecret
 from crg_ci.context.fold.pairs import Edited, edited_lines, take_out
+from crg_ci.context.fold.rewrites import Rewrite
 from crg_ci.context.fold.sheet import Sheet, cost
 from crg_ci.context.fold.substitutions import (
     LONGEST_LINE,
+    Infix,
     Respacing,
     Rewording,
     Substitution,
@@ -27,7 +30,7 @@ _FEWEST_WITHOUT_A_WORD = 8
 """`<` becoming `<=` in three lines is logic, and a reviewer should see each."""
 _MAX_ROUNDS = 6
 _MOST_ALIKE = 20
-_MOST_COMBINED = 6
+_MOST_COMBINED = 4
 _TOKEN = re.compile(r"\w+|\S")
 
 Way = tuple[Substitution, ...]
@@ -73,20 +76,27 @@ class _Known:
     def __init__(self, rules: Iterable[Substitution]) -> None:
         self._by_first_token: dict[str, list[Rewording]] = defaultdict(list)
         for rule in rules:
-            if not isinstance(rule, Respacing):
+            if isinstance(rule, Infix):
+                self._by_first_token[""].append(rule)
+            elif not isinstance(rule, Respacing):
                 self._by_first_token[_TOKEN.findall(rule.head)[0]].append(rule)
 
     def explaining(self, line: Edited) -> Way:
         old = line.shifted
         if not (self._by_first_token and old) or old == line.new or len(old) > LONGEST_LINE:
             return ()
-        tokens = dict.fromkeys(_TOKEN.findall(old))
+        tokens = dict.fromkeys(["", *_TOKEN.findall(old)])
         tried = (rule for token in tokens for rule in self._by_first_token.get(token, ())[:_MOST_ALIKE])
         rules = [rule for rule in tried if rule.head in old and applied((rule,), old) != old]
-        if len(rules) > _MOST_COMBINED or len({rule.old for rule in rules}) < len(rules):
+        rules = [rule for rule in rules if isinstance(rule, Rewrite) or rule.new in line.new]
+        if len(rules) > _MOST_COMBINED:
             return ()
-        fewer = ([rule for rule in rules if rule is not spared] for spared in rules)
-        return next((tuple(way) for way in (*fewer, rules) if applied(way, old) == line.new), ())
+        ways = (way for count in range(len(rules)) for way in combinations(rules, count + 1))
+        return next((way for way in ways if _is_unambiguous(way) and applied(way, old) == line.new), ())
+
+
+def _is_unambiguous(way: Sequence[Rewording]) -> bool:
+    return len({rule.old for rule in way}) == len(way)
 
 
 def _paying(ways: dict[Edited, Sequence[Way]]) -> dict[Edited, Way]:
@@ -118,6 +128,11 @@ def _pays(rule: Substitution, lines: dict[Edited, Way]) -> bool:
     has_a_word = not isinstance(rule, Respacing) and _words(rule.old) != _words(rule.new)
     if len(lines) < (FEWEST_PLACES if has_a_word else _FEWEST_WITHOUT_A_WORD):
         return False
+    if isinstance(rule, Infix):
+        # One name among many lines with another is a departure from the rule, and may be a slip.
+        names = {word for line in lines for word in _words(line.old) if rule.old in word}
+        if len(names) < FEWEST_PLACES:
+            return False
     example = _example(lines)
     printed = sum(cost((line.old, line.new)) // len(way) - PLACE_COST for line, way in lines.items())
     return printed > RULE_COST + cost((rule.wording, example.old, example.new))

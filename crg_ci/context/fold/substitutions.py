@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from crg_ci.context.fold.align import common_start
 from crg_ci.context.fold.indentation import indent_of
 from crg_ci.context.fold.pairs import Span, differences, token_bounds
 from crg_ci.context.fold.rewrites import Rewrite, call_at, rewrites
@@ -15,6 +16,8 @@ LONGEST_LINE = 1000
 _LONGEST_TEXT = 120
 _MOST_IN_A_LINE = 4
 _MOST_WIDENINGS = 6
+_SHORTEST_INFIX = 3
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|.")
 _WORD = re.compile(r"\w")
 
 
@@ -29,6 +32,23 @@ class Replacement(NamedTuple):
     @property
     def wording(self) -> str:
         return f"`{self.old}` becomes `{self.new}`" if self.new else f"`{self.old}` is removed"
+
+
+class Infix(NamedTuple):
+    """A part of names, as `Order` is of `listOrders` and `OrderId`."""
+
+    old: str
+    new: str
+    is_infix: bool = True
+    """Keeps it from equalling a `Replacement` of the same text."""
+
+    @property
+    def head(self) -> str:
+        return self.old
+
+    @property
+    def wording(self) -> str:
+        return f"`{self.old}` becomes `{self.new}` (inside names too)"
 
 
 class Respacing(NamedTuple):
@@ -47,7 +67,7 @@ class Respacing(NamedTuple):
         return f"each level of indentation was {old} and is now {new}"
 
 
-Rewording = Replacement | Rewrite
+Rewording = Replacement | Infix | Rewrite
 Substitution = Rewording | Respacing
 
 
@@ -79,6 +99,9 @@ def replacements(old: str, new: str) -> tuple[tuple[Rewording, ...], ...]:
     if len(spans) == 1 and ways[0][0].old != old[slice(*spans[0][0])]:
         ways.append((_widened(old, new, spans[0], spans, rightwards=True),))
     ways.append(tuple(dict.fromkeys(Replacement(old[slice(*was)], new[slice(*now)]) for was, now in spans)))
+    infixes = [_infix(old[slice(*was)], new[slice(*now)]) for was, now in spans]
+    if all(infixes):
+        ways.append(tuple(dict.fromkeys(filter(None, infixes))))
     if len(spans) > 1:
         ways += [(rule,) for rule in rewrites(old, new, spans[0][0][0], spans[-1][0][1])]
     return tuple(
@@ -90,12 +113,13 @@ def replacements(old: str, new: str) -> tuple[tuple[Rewording, ...], ...]:
 
 def applied(rules: Sequence[Rewording], line: str) -> str:
     """All at once, wherever the old text stands as whole words, and within the arguments that are kept."""
-    found = sorted((at, -len(rule.old), rule) for rule in rules for at in places(rule.head, line))
+    found = [(at, rule) for rule in rules for at in places(rule.head, line, isinstance(rule, Infix))]
+    found.sort(key=lambda each: (each[0], -len(each[1].old)))
     parts, end = [], 0
-    for at, _, rule in found:
+    for at, rule in found:
         if at < end:
             continue
-        if isinstance(rule, Replacement):
+        if not isinstance(rule, Rewrite):
             parts += [line[end:at], rule.new]
             end = at + len(rule.old)
         elif (call := call_at(line, at, rule.head)) and call.form == rule.old:
@@ -104,16 +128,29 @@ def applied(rules: Sequence[Rewording], line: str) -> str:
     return "".join(parts) + line[end:]
 
 
-def places(text: str, line: str) -> Iterator[int]:
+def places(text: str, line: str, anywhere: bool = False) -> Iterator[int]:
     at = line.find(text)
     while at >= 0:
-        if not (_is_inside_a_word(line, at) or _is_inside_a_word(line, at + len(text))):
+        if anywhere or not (_is_inside_a_word(line, at) or _is_inside_a_word(line, at + len(text))):
             yield at
         at = line.find(text, at + 1)
 
 
 def _is_inside_a_word(line: str, at: int) -> bool:
     return bool(at and _WORD.match(line, at - 1) and _WORD.match(line, at))
+
+
+def _infix(old: str, new: str) -> Infix | None:
+    """Two names, less the words that they start and end with alike, and less a plural's ending."""
+    if not (old.isidentifier() and new.isidentifier()):
+        return None
+    olds, news = _NAME_PART.findall(old), _NAME_PART.findall(new)
+    start = common_start(olds, news)
+    end = common_start(olds[start:][::-1], news[start:][::-1])
+    old, new = ("".join(parts[start : len(parts) - end]) for parts in (olds, news))
+    if old.endswith("s") and new.endswith("s"):
+        old, new = old[:-1], new[:-1]
+    return Infix(old, new) if len(old) >= _SHORTEST_INFIX and new else None
 
 
 def _joined(old: str, spans: Iterable[tuple[Span, Span]], reach: int) -> tuple[tuple[Span, Span], ...]:

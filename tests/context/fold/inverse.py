@@ -191,7 +191,7 @@ def _by_rules(line, wordings):
         ):
             old, new = (int(levels[n]) * ("\t" if "tab" in levels[n + 1] else " ") for n in (1, 3))
             return re.sub(f"^(?:{old})+", lambda found: found[0].replace(old, new), line)  # noqa: B023
-        table += re.findall(r"`([^`]+)` (?:becomes `([^`]+)`|is removed)( \(with any)?", wording)
+        table += re.findall(r"`([^`]+)` (?:becomes `([^`]+)`|is removed)(?: \((with any|inside))?", wording)
     return _reworded(line, sorted(table, key=lambda rule: -len(rule[0])))
 
 
@@ -202,11 +202,12 @@ def _reworded(line, table):
     result, at = "", 0
     while at < len(line):
         text, stop = line[at], at + 1
-        for old, new, has_arguments in () if splits_a_word(at) else table:
-            if not has_arguments and line.startswith(old, at) and not splits_a_word(at + len(old)):
+        for old, new, kind in table:
+            is_whole = not (splits_a_word(at) or splits_a_word(at + len(old)))
+            if line.startswith(old, at) and (kind == "inside" or (is_whole and not kind)):
                 text, stop = new, at + len(old)
                 break
-            if has_arguments and (call := _call(line, at, old)):
+            if kind == "with any" and not splits_a_word(at) and (call := _call(line, at, old)):
                 arguments = [_reworded(argument, table) for argument in call[0]]
                 text, stop = re.sub(r"\$(\d)", lambda n: arguments[int(n[1]) - 1], new), call[1]  # noqa: B023
                 break

@@ -156,3 +156,32 @@ def test_lines_that_only_gain_a_carriage_return_are_under_no_rule(repo):
     assert "whitespace" not in folded(
         repo, {"a.txt": before + "x\n"}, {"a.txt": before.replace("\n", "\r\n") + "x\n"}
     )
+
+
+def test_a_word_that_is_renamed_inside_many_names_is_one_rule(repo):
+    before = "".join(
+        rows(f"a{{n}} = {name}({{n}})", 2) for name in ("Order", "listOrders", "OrderId", "getOrder")
+    )
+    text = folded(repo, {"a.py": before}, {"a.py": before.replace("Order", "Purchase")})
+    assert "## Repeated edit: `Order` becomes `Purchase` (inside names too), for example\n" in text
+    assert text.count("## ") == 1
+
+
+def test_one_longer_name_that_a_rename_has_caught_is_printed(repo):
+    before = rows("a{n} = fetch(order, {n})") + "b = fetch_all(order)\n"
+    assert "+b = load_all(order)\n" in folded(
+        repo, {"a.py": before}, {"a.py": before.replace("fetch", "load")}
+    )
+
+
+@pytest.mark.parametrize(
+    ("now", "shows_callers"),
+    [("rate: int | None = 1", False), ("fee: Optional[int] = 1", True), ("rate: Optional[int] = 2", True)],
+)
+def test_a_signature_under_a_rule_brings_callers_unless_only_its_types_change(repo, now, shows_callers):
+    before = rows("def charge{n}(order, rate: Optional[int] = 1):\n    return order\n")
+    use = "from a import charge3\n\n\ndef pay():\n    return charge3(cart, 2)\n"
+    after = before.replace("rate: Optional[int] = 1", now)
+    text = folded(repo, {"a.py": before, "use.py": use}, {"a.py": after})
+    assert "Repeated edit" in text
+    assert ("charge3(cart, 2)" in text) == shows_callers
