@@ -18,6 +18,7 @@ _LONGEST_WORD = 16
 _LABEL = 48
 """A line's start tells which row of a table or which paragraph it is."""
 _CUT = "…"
+_NOTE = f"{_CUT} in a - line is as in its + line"
 
 
 def fold_long_lines(sheet: Sheet, is_secret: IsSecret) -> None:
@@ -46,6 +47,10 @@ def fold_long_lines(sheet: Sheet, is_secret: IsSecret) -> None:
             rows.append(
                 line.hunk._replace(old=old_rows, new=new_rows, stands_alone=True, shortened=shortened)
             )
+    if cost(sheet.removed(row)[0] for row in rows) - cost(row.shortened for row in rows) > 2 * cost([_NOTE]):
+        sheet.notes.append(_NOTE)
+    else:
+        rows = [row._replace(shortened="") for row in rows]
     if told:
         take_out(sheet, told)
         sheet.hunks = sorted([*sheet.hunks, *rows], key=lambda hunk: (hunk.new.start, hunk.new.stop))

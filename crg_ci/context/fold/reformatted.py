@@ -5,7 +5,7 @@ from itertools import groupby
 
 from crg_ci.context.fold.lookalikes import Piece, pieces_of
 from crg_ci.context.fold.nesting import nested_blocks
-from crg_ci.context.fold.sheet import SENTENCE_COST, Hunk, Sheet
+from crg_ci.context.fold.sheet import SENTENCE_COST, Hunk, Sheet, cost
 from crg_ci.context.lines.model import Fold
 from crg_ci.context.lines.write import line_numbers
 from crg_ci.repo.model import Edit
@@ -91,6 +91,8 @@ def _stretches(sheet: Sheet, pieces: Sequence[Piece], same: set[Piece]) -> Itera
         stretch = list(grouped)
         whole = _span(stretch)
         printed = sum(sheet.cost_of(piece.old, piece.new) for piece in stretch)
+        # Its first and last row are printed anyway, beside the real edits.
+        printed -= cost(sheet.new[row] for row in {*whole.new[:1], *whole.new[-1:]})
         if is_same and whole.old and whole.new and printed > 2 * SENTENCE_COST:
             yield stretch
 

@@ -65,9 +65,9 @@ class Sheet:
 
     @property
     def is_folded(self) -> bool:
-        is_shortened = any(hunk.shortened for hunk in self.hunks)
+        has_lone_rows = any(hunk.stands_alone for hunk in self.hunks)
         is_only_noted = bool(self.change.old and self.change.new and not self.edits)
-        is_told = bool(self.told or self.notes or is_shortened or is_only_noted)
+        is_told = bool(self.told or self.notes or has_lone_rows or is_only_noted)
         return is_told or self.edits is not self.change.edits
 
     def tell(self, sentence: str, fold: Fold) -> None:

@@ -144,7 +144,9 @@ def _read_text(text, files):
             was, now = ((folder or "").removeprefix("./") for folder in found.group(1, 2))
             for name in _listed(body):
                 files[now + name].notes = [f"renamed from {was}{name}", *found[3].split("; ")]
-        elif found := re.fullmatch(r"(.+?) \(((?:new|deleted|renamed|mode|now|only|bytes)\b.*)\)", heading):
+        elif found := re.fullmatch(
+            r"(.+?) \(((?:new|deleted|renamed|mode|now|only|bytes)\b.*|… in a .*)\)", heading
+        ):
             files[found[1]].notes = found[2].split("; ")
             if not found[2].startswith("deleted"):
                 _read_body(files[found[1]], body)

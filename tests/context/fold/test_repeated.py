@@ -1,5 +1,7 @@
 """A repeated edit is told once, and a line that departs from it is printed. So is the edit in a long line."""
 
+import re
+
 import pytest
 
 from tests.context.fold.folding import folded
@@ -92,13 +94,24 @@ def test_where_a_part_stands_more_than_once_its_place_is_given(repo):
     assert "(from character 377)" in text
 
 
-def test_an_edited_row_of_data_is_printed_whole_and_its_old_form_in_part(repo):
+def test_edited_rows_of_data_are_printed_whole_and_their_old_forms_in_part(repo):
+    before = rows("github.com/some-organisation/package-number-{n} v1.{n}.0")
+    text = folded(repo, {"go.mod": before}, {"go.mod": re.sub(r"v1\.([2468])", r"v\1.1", before)})
+    assert text.splitlines()[1:5] == [
+        "## go.mod (… in a - line is as in its + line)",
+        "@3",
+        "-…number-2 v1.2.0",
+        "+github.com/some-organisation/package-number-2 v2.1.0",
+    ]
+
+
+def test_one_edited_row_of_data_is_not_worth_the_note(repo):
     before = rows("github.com/some-organisation/package-number-{n} v1.{n}.0")
     text = folded(repo, {"go.mod": before}, {"go.mod": before.replace("v1.7.0", "v2.0.1")})
-    assert text.splitlines()[2:5] == [
+    assert text.splitlines()[1:4] == [
+        "## go.mod",
         "@8",
-        "-…number-7 v1.7.0",
-        "+github.com/some-organisation/package-number-7 v2.0.1",
+        "-github.com/some-organisation/package-number-7 v1.7.0",
     ]
 
 
