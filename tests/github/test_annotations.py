@@ -17,7 +17,7 @@ def places(result, level):
 def test_findings_become_annotations(hub, flags, level):
     result = hub.run(hub.pull_request({**BREAK, "a,b.py": PAY}), *flags)
 
-    assert ("a%2Cb.py", 5) in places(result, level)
+    assert {("a%2Cb.py", 1), ("pay.py", 5)} <= set(places(result, level))
 
 
 def test_breakage_that_fails_an_areas_gate_is_an_error(hub):

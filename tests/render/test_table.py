@@ -5,6 +5,7 @@ from rich.cells import cell_len
 
 from crg_ci.render.table import render
 from crg_ci.report import Finding, Gate, SkippedFile, TokenizerInfo
+from crg_ci.text import is_printable
 from tests.render.reports import file, huge, report, saturated, with_extras
 
 
@@ -85,7 +86,7 @@ def test_a_cp1252_console_gets_ascii_bars_and_escaped_names():
 def test_any_text_is_printable_and_fits(text, encoding):
     hostile = saturated(text)._replace(files=(file(text),), findings=(Finding("untested", text, 1, text),))
     for line in render(hostile, encoding).encode(encoding).decode(encoding).split("\n"):
-        assert line.isprintable() and cell_len(line) <= 76
+        assert is_printable(line) and cell_len(line) <= 76
 
 
 @pytest.mark.parametrize("path", ["::error::boom.py", " ::add-mask::x", "a##[error]b.py"])
