@@ -117,7 +117,7 @@ def _savings_skipped(why: str) -> Gate:
 def _remedy(report: Report, options: Options, excess: int, settings: str) -> str:
     parts = report.context.composition
     trimmable = parts.callers + parts.callees + parts.tests >= excess + _LEFT_OUT_NOTE
-    budget = f"set budget to {report.tokens.graph - excess} to drop neighbours, " if trimmable else ""
+    budget = f"set budget to {report.tokens.graph - excess} to leave out related code, " if trimmable else ""
     fold = "turn fold on, " if not options.fold else ""
     return f"Split the change, {fold}exclude files that need no review, {budget}{settings}."
 
@@ -128,7 +128,7 @@ def _check_size(report: Report, options: Options, maximum: int) -> Gate:
         return _PASSED
     costliest = sorted(report.files, key=lambda file: -file.tokens.graph)
     return _failed(
-        f"The graph count is {graph:,}, and max-tokens is {maximum:,}: {graph - maximum:,} over.",
+        f"Reviewing this takes {graph:,} tokens, and max-tokens is {maximum:,}: {graph - maximum:,} over.",
         _listed("Costliest", [f"{file.path} ({file.tokens.graph:,})" for file in costliest]),
         _remedy(report, options, graph - maximum, "or raise max-tokens"),
     )
@@ -145,7 +145,7 @@ def _check_breakage(report: Report) -> Gate:
     return _failed(
         f"The change leaves {plural(len(places), 'broken reference')}, and fail-on-breakage is on.",
         _listed("See", places),
-        "Update what refers to the old code, restore it, or turn fail-on-breakage off.",
+        "Update what refers to the old code, or restore it.",
     )
 
 

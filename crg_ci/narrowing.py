@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from crg_ci.repo import Change
 from crg_ci.repo.output import encode_path
+from crg_ci.repo.patterns import matcher
 from crg_ci.report import Finding, SkippedFile
 
 if TYPE_CHECKING:
@@ -33,3 +35,16 @@ def narrowed(change: Change, graph: Graph, is_inside: Callable[[str], bool]) -> 
         files=tuple(file for file in graph.files if file.change.path in paths),
         findings=tuple(filter(concerns, graph.findings)),
     )
+
+
+def stray_patterns(change: Change, owner: str, patterns: Sequence[str]) -> list[str]:
+    """A warning if the patterns match no file at all: a misspelt path would switch a gate off unseen."""
+    is_inside = matcher(owner, patterns)
+    if any(is_inside(file.path) for file in change.files):
+        return []
+    for pattern in patterns:
+        # Trying a pattern on every path of a large repository is slow, and looking for its plain text is not.
+        plain = max(re.split(r"\\.|\[.*\]|[*?!/\s]", pattern), key=len)
+        if any(is_inside(path) for path in change.after.paths() if plain in path):
+            return []
+    return [f"No file in the repository matches {owner}: {', '.join(patterns)}."]

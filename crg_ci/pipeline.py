@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crg_ci import gate
 from crg_ci.build_report import ReportBuilder
-from crg_ci.narrowing import narrowed
+from crg_ci.narrowing import narrowed, stray_patterns
 from crg_ci.options import Area, Options
 from crg_ci.repo import Change, Repository, Selection
 from crg_ci.repo.messages import commit_messages
@@ -79,7 +79,17 @@ class Pipeline:
         judged = self._reports.write_up(change, graph, context.uncapped) if context.uncapped else report
         areas = tuple(self._area(area, review) for area in self.options.area)
         verdict = gate.with_areas(gate.evaluate(judged, self.options, change.gate_waiver), areas)
-        return Measurement(report._replace(gate=verdict, areas=areas), context.text)
+        warnings = (*self._stray_patterns(change), *report.warnings)
+        return Measurement(report._replace(gate=verdict, areas=areas, warnings=warnings), context.text)
+
+    def _stray_patterns(self, change: Change) -> list[str]:
+        lists = {
+            "--only": self.options.only,
+            **{f"area {area.name}": area.paths for area in self.options.area},
+        }
+        return [
+            each for name, paths in lists.items() if paths for each in stray_patterns(change, name, paths)
+        ]
 
     def _area(self, area: Area, review: Review) -> AreaReport:
         """Counted as `--only` would count its paths, without a cap."""

@@ -61,7 +61,7 @@ def test_one_failed_area_fails_the_run_and_has_a_row(monorepo, form):
     monorepo.stage(EDIT)
     monorepo.write({".crg-ci.toml": AREAS.format(most=5)})
     done = monorepo.crg("--format", form)
-    assert done.returncode == 1 and "core: The graph count" in done.stdout
+    assert done.returncode == 1 and "core: Reviewing this takes" in done.stdout
     assert any("core" in line and "failed" in line for line in done.stdout.splitlines()[1:])
     assert monorepo.crg("context").returncode == 0
 
@@ -136,3 +136,19 @@ def test_no_untested(monorepo):
     assert [finding.kind for finding in crg_ci.analyze(monorepo.path).findings] == ["untested"]
     assert crg_ci.analyze(monorepo.path, untested=False).findings == ()
     assert "No test" not in monorepo.crg("context", "--no-untested").stdout
+
+
+@pytest.mark.parametrize("pattern", ["/web/", "web", "**/pa?e.[op]y", "/w*/", "*.py ", "w\\eb/"])
+def test_paths_that_the_change_leaves_alone_are_no_mistake(monorepo, pattern):
+    monorepo.stage({"docs/a.md": "Hi\n"})
+    done = monorepo.crg("--only", pattern)
+    assert "no file in staged changes is inside --only" in done.stdout and "warning" not in done.stdout
+
+
+def test_paths_that_match_no_file_are_warned_of(monorepo):
+    monorepo.stage(EDIT)
+    report = crg_ci.analyze(monorepo.path, only="/Core/", area=[{"name": "web", "paths": ["/apps/web/"]}])
+    assert report.warnings == (
+        "No file in the repository matches --only: /Core/.",
+        "No file in the repository matches area web: /apps/web/.",
+    )

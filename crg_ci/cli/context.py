@@ -68,7 +68,7 @@ def command(split: str | None, symbol: str | None, **flags: Any) -> None:
         pipeline = Pipeline(repository, options)
         review = pipeline.review(selection)
         if not review.change.files:
-            note(*nothing_to_measure(review.change.info, len(review.change.skipped)))
+            note(*nothing_to_measure(review.change.info, review.change.skipped))
         if split is None:
             _warn(review, review.context.warnings)
             write_output(review.context.text)

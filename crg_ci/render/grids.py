@@ -28,7 +28,10 @@ def counts_grid(page: Page, report: Report) -> None:
     if report.cost:
         columns.append(_column("cost", [wording.dollars(amount) for amount in report.cost[1:]]))
     alignments = "<><<>"[: len(columns)]
-    # A narrow terminal gives up the bars first, then the window's column.
+    # A narrow terminal gives up the names' meanings first, then the bars, then the window's column.
+    explained = [[Span(""), *map(_explained, wording.COUNTS)], *columns[1:]]
+    if room_beside(_rows(explained)) >= _SHORTEST_BAR:
+        columns = explained
     if (width := min(_LONGEST_BAR, room_beside(_rows(columns)))) >= _SHORTEST_BAR:
         bars = [page.bar(count / max(*tokens, 1), width) for count in tokens]
         columns.insert(2, [Span(""), *map(Span, bars, _COUNT_STYLES)])
@@ -102,6 +105,10 @@ def areas_grid(page: Page, report: Report) -> None:
 
 def _names() -> list[Span]:
     return [Span(""), *(Span(name, "bold") for name in wording.COUNTS)]
+
+
+def _explained(name: str) -> Span:
+    return Span(f"{name:5} ({wording.COUNTS[name]})", "bold")
 
 
 def _heading(title: str) -> Span:

@@ -16,8 +16,14 @@ Link = Callable[[str, int], str]
 
 _CALLERS_A_SYMBOL = 8
 _UNFOLDED_WARNINGS = 5
+_UNFOLDED_BREAKAGE = 10
 _LONGEST_NAME = 300
 _LONGEST_MESSAGE = 1500
+_PRIMER = (
+    "A language model is paid by the token. crg-ci counts three ways to send it a change; the context is the "
+    "changed lines with the callers and tests that matter. The gate is the limits that this repository "
+    "has set. Window risk is how near a count comes to what the model can hold."
+)
 _VERDICTS = {"passed": "✅ Gate passed", "failed": "❌ Gate failed", "skipped": "⏭️ Gate skipped"}
 
 
@@ -58,14 +64,20 @@ def _summary(report: Report, link: Link | None, previous: Counts | None) -> list
     caveats = wording.caveats(report)
     if len(caveats) > _UNFOLDED_WARNINGS:
         caveats[_UNFOLDED_WARNINGS:] = [f"{plural(len(caveats) - _UNFOLDED_WARNINGS, 'more warning')} below."]
-    broken = [_found(finding, link) for finding in report.findings if finding.is_breakage]
+    broken = [finding for finding in report.findings if finding.is_breakage]
+    breakage = [
+        f"- {', '.join(_place(each.path, each.line, link) for each in alike)}: {_prose(message)}"
+        for message, alike in wording.by_message(broken[:_UNFOLDED_BREAKAGE]).items()
+    ]
+    if len(broken) > _UNFOLDED_BREAKAGE:
+        breakage.append(f"- and {len(broken) - _UNFOLDED_BREAKAGE:,} more, below")
     to_check = [
         f"- {_place(place.path, place.line, link)} {_prose(place.message)}" for place in report.places
     ]
     blocks = [
         _Block(_heading(report, len(broken))),
         _Block(rows=[f"- {_prose(reason)}" for reason in report.gate.reasons]),
-        _Block("**Broken by this change**\n" if broken else "", broken),
+        _Block("**Broken by this change**\n" if broken else "", breakage),
         _Block(
             "**Places to check.** These lines are unchanged, and may need to change too.\n"
             if to_check
@@ -74,9 +86,7 @@ def _summary(report: Report, link: Link | None, previous: Counts | None) -> list
         ),
     ]
     if report.status == "empty":
-        blocks.append(
-            _Block(_prose(" ".join(wording.nothing_to_measure(report.change, len(report.skipped)))))
-        )
+        blocks.append(_Block(_prose(" ".join(wording.nothing_to_measure(report.change, report.skipped)))))
     else:
         blocks.append(_Block(_cost(report, previous)))
     if areas := wording.concerned_areas(report):
@@ -102,8 +112,11 @@ def _cost(report: Report, previous: Counts | None) -> str:
     against = wording.against_diff(diff, graph, report.savings.diff)
     size = plural(graph, "token")
     size += f" ({markdown_code(wording.dollars(report.cost.graph))})" if report.cost else ""
-    text = f"An AI reviewer can read this change, with the code that it affects, in {size}"
-    text += f": **{against}** ({diff:,})." if against else "."
+    what = "this change, with the code that it affects," if report.context.complete else "part of this change"
+    text = f"An AI reviewer can read {what} in {size}"
+    text += f": **{against}** ({diff:,})" if against else ""
+    parts = report.context.composition
+    text += ", which lacks that code." if against and graph > diff and parts.callers + parts.tests else "."
     return text + (f" Since the last push: {_move(graph - previous.graph, ' tokens')}." if previous else "")
 
 
@@ -170,14 +183,16 @@ def _details(report: Report, link: Link | None, previous: Counts | None) -> list
     untested = [_found(finding, link) for finding in report.findings if not finding.is_breakage]
     skipped = [f"- {_name(file.path)}: {_prose(file.reason)}" for file in report.skipped]
     warnings = [f"- {_prose(caveat)}" for caveat in wording.caveats(report)[_UNFOLDED_WARNINGS:]]
+    broken = [_found(finding, link) for finding in report.findings if finding.is_breakage]
     sections = [
+        ("More that is broken", "", broken[_UNFOLDED_BREAKAGE:]),
         ("Tokens by file", "\n" + _header(["file", "note", *wording.COUNTS.values()], 2), files),
         ("Changed code and its callers", "", symbols),
         ("Changed functions that no test refers to", "", untested),
         ("Files left out", "", skipped),
         ("More warnings", "", warnings),
     ]
-    counted = "<details><summary>How this is counted</summary>\n\n" + _counts(report, previous)
+    counted = f"<details><summary>How this is counted</summary>\n\n{_PRIMER}\n\n{_counts(report, previous)}"
     return [
         *(
             [_Block(counted, closing=f"\n{_method(report)}\n\n</details>")]

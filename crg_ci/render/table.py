@@ -10,8 +10,9 @@ from crg_ci.report import Finding, Place, Report
 from crg_ci.text import plural
 
 _FINDING_PATH = 120
-_FINDINGS = 3
-_BROKEN_PLACES = 10
+_BRIEF_LINES = 14
+_LISTED_BRIEFLY = 3
+_LISTED_IN_DETAIL = 10
 _SKIPS = 3
 _WARNINGS = 3
 _LABEL = 9
@@ -28,15 +29,23 @@ def styled_lines(report: Report, encoding: str = "utf-8", length: Length = "verb
         page.line(Span("crg-ci: ", "bold"), wording.one_line(report))
         return page.lines
     if report.status == "empty":
-        fact, hint = wording.nothing_to_measure(report.change, len(report.skipped))
+        fact, hint = wording.nothing_to_measure(report.change, report.skipped)
         page.paragraph(Span("crg-ci: ", "bold"), fact)
         if hint:
             page.paragraph(Span(""), hint, 0)
         _skips(page, report)
     else:
         _measurement(page, report, is_detailed)
-    _to_act_on(page, report, is_detailed)
-    _verdict(page, report, is_detailed)
+    start = len(page.lines)
+    # Long paths wrap, so a brief report may have to list fewer places to stay brief.
+    for most in [_LISTED_IN_DETAIL] if is_detailed else range(_LISTED_BRIEFLY, -1, -1):
+        del page.lines[start:]
+        _to_act_on(page, report, most, length == "verbose")
+        if is_detailed:
+            page.blank()
+        _verdict(page, report, is_detailed)
+        if len(page.lines) <= _BRIEF_LINES:
+            break
     return page.lines
 
 
@@ -68,33 +77,35 @@ def _skips(page: Page, report: Report) -> None:
         _fact(page, "skipped", ", ".join(f"{file.path} ({file.reason})" for file in report.skipped))
 
 
-def _to_act_on(page: Page, report: Report, is_detailed: bool) -> None:
+def _to_act_on(page: Page, report: Report, most: int, lists_untested: bool) -> None:
+    """Breakage comes first, and one place of it is always named."""
     broken = [finding for finding in report.findings if finding.is_breakage]
     untested = [finding for finding in report.findings if not finding.is_breakage]
-    _listed(page, broken, _BROKEN_PLACES if is_detailed else _FINDINGS, "bold red", "broken reference")
-    _listed(page, report.places, _FINDINGS, "yellow", "place")
-    if is_detailed:
-        _listed(page, untested, _FINDINGS, "yellow", "finding")
-        page.blank()
+    _listed(page, Span("broken", "bold red"), broken, max(most, 1))
+    _listed(page, Span("check", "yellow"), report.places, min(most, max(most - len(broken), most // 2)))
+    if lists_untested:
+        _listed(page, Span("untested", "yellow"), untested, most // 2)
     elif untested:
         _fact(page, "untested", f"{plural(len(untested), 'changed function')}; --verbose lists them")
 
 
-def _listed(page: Page, items: Sequence[Finding | Place], most: int, style: str, noun: str) -> None:
-    for item in items[:most]:
-        place = f"{page.shorten(item.path, _FINDING_PATH)}:{item.line}"
-        if isinstance(item, Finding):
-            page.paragraph(Span(f"{item.kind} ", style), f"{place}: {item.message}")
-        else:
-            page.paragraph(Span("check".ljust(_LABEL), style), f"{place} {item.message}", _LABEL)
-    _more(page, len(items) - most, noun)
+def _listed(page: Page, label: Span, items: Sequence[Finding | Place], most: int) -> None:
+    label = label._replace(text=label.text.ljust(_LABEL))
+    for message, alike in wording.by_message(items[:most]).items():
+        places = ", ".join(f"{page.shorten(item.path, _FINDING_PATH)}:{item.line}" for item in alike)
+        kind = f" ({first.kind})" if isinstance(first := alike[0], Finding) and first.is_breakage else ""
+        page.paragraph(label, f"{places}: {message}{kind}", _LABEL)
+    if (rest := len(items) - most) > 0:
+        count = f"{rest:,} more" if most else plural(rest, "place")
+        page.paragraph(label, f"{count}: see --format markdown", _LABEL)
 
 
 def _verdict(page: Page, report: Report, is_detailed: bool) -> None:
     caveats, most = wording.caveats(report), _WARNINGS if is_detailed else 1
     for caveat in caveats[:most]:
         page.paragraph(Span("warning: ", "bold yellow"), caveat)
-    _more(page, len(caveats) - most, "warning")
+    if len(caveats) > most:
+        page.line(Span(f"{plural(len(caveats) - most, 'more warning')}: see --format markdown", "dim"), "")
     status, reasons = report.gate
     if status == "off" and report.status == "empty":
         return
@@ -103,11 +114,6 @@ def _verdict(page: Page, report: Report, is_detailed: bool) -> None:
     page.paragraph(Span(f"Gate {word}. ", GATE_STYLES[status]), reasons[0] if len(reasons) == 1 else advice)
     for reason in reasons if len(reasons) > 1 else ():
         page.paragraph(Span("- "), reason)
-
-
-def _more(page: Page, count: int, noun: str) -> None:
-    if count > 0:
-        page.lines.append([Span(f"{plural(count, f'more {noun}')}: see --format markdown.", "dim")])
 
 
 def _fact(page: Page, label: str, text: str) -> None:

@@ -1,18 +1,32 @@
 """What the table and the Markdown report both say, as plain text that each of them escapes."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from crg_ci.report import AreaReport, ChangeInfo, FileReport, Report, Saving, Verification
+from crg_ci.narrowing import OUTSIDE
+from crg_ci.report import (
+    AreaReport,
+    ChangeInfo,
+    FileReport,
+    Finding,
+    Place,
+    Report,
+    Saving,
+    SkippedFile,
+    Verification,
+)
 from crg_ci.text import plural
 
 COUNTS = {"naive": "whole files", "diff": "the patch", "graph": "the context"}
 
 
-def nothing_to_measure(change: ChangeInfo, skipped: int) -> tuple[str, str]:
+def nothing_to_measure(change: ChangeInfo, skipped: Sequence[SkippedFile]) -> tuple[str, str]:
     """The fact, and what to try."""
+    if {file.reason for file in skipped} == {OUTSIDE}:
+        return f"Nothing to measure: no file in {change.description} is inside --only.", ""
     if skipped:
         fact = f"Nothing to measure: every file in {change.description} is skipped."
-        return fact, "--include GLOB measures a skipped text file, unless --only leaves it out."
+        return fact, "--include GLOB measures a skipped text file."
     if change.head:
         return f"Nothing to measure: {change.description} changes no file.", ""
     return (
@@ -81,7 +95,7 @@ def masked(report: Report) -> str:
 
 def one_line(report: Report) -> str:
     if report.status == "empty":
-        return nothing_to_measure(report.change, len(report.skipped))[0]
+        return nothing_to_measure(report.change, report.skipped)[0]
     _, diff, graph = report.tokens
     about = "~" if report.tokenizer.estimated else ""
     facts = [f"{about}{plural(graph, 'token')}", against_diff(diff, graph, report.savings.diff)]
@@ -114,6 +128,14 @@ def caveats(report: Report) -> list[str]:
     else:
         lack = f"At {context.detail} detail the context lacks changed lines: it can't be reviewed alone."
     return [lack, *report.warnings]
+
+
+def by_message(items: Iterable[Finding | Place]) -> dict[str, list[Finding | Place]]:
+    """One renamed function can break dozens of places, of which there is the same to say."""
+    groups: dict[str, list[Finding | Place]] = {}
+    for item in items:
+        groups.setdefault(item.message, []).append(item)
+    return groups
 
 
 def concerned_areas(report: Report) -> list[AreaReport]:

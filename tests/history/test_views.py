@@ -99,3 +99,9 @@ def test_brief_counts():
         "1M",
         "1.51M",
     ]
+
+
+@pytest.mark.parametrize(("limit", "is_kept"), [(30_000, True), (50, False)])
+def test_a_gate_that_fits_is_not_offered_again(limit, is_kept):
+    text = render_markdown(summarise(ROWS[:1], Options(max_tokens=limit, fail_on_breakage=True)))
+    assert ("keep it" in text, "Make it the gate" in text) == (is_kept, not is_kept)

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from crg_ci.render.escape import markdown_code, markdown_text
 from crg_ci.render.markdown import render
-from crg_ci.report import Counts, Gate, Place
+from crg_ci.report import Counts, Finding, Gate, Place
 from tests.render.reports import file, huge, report, saturated, symbol, with_extras
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -46,6 +46,18 @@ def test_what_needs_action_then_the_cost_then_folded_detail():
     ]
     assert sorted(landmarks, key=text.index) == landmarks
     assert "[`shop/pay.py:12`](https://example.invalid/shop/pay.py#L12)" in text
+
+
+def test_breakage_is_told_once_for_its_places_and_a_long_list_is_folded():
+    findings = tuple(Finding("stale-import", f"f{n}.py", 1, "imports what is gone") for n in range(12))
+    shown, folded = render(report(file(), findings=findings)).split("<details>", 1)
+    assert shown.count("imports what is gone") == 1 and "f9.py" in shown and "and 2 more" in shown
+    assert "f10.py" in folded and "f11.py" in folded
+
+
+def test_a_context_that_was_cut_is_not_called_the_change():
+    whole = report(file())
+    assert "part of this change" in render(whole._replace(context=whole.context._replace(complete=False)))
 
 
 def test_a_removed_symbol_is_not_linked_to_a_line_that_is_gone():

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from crg_ci.render.table import render
-from crg_ci.report import Finding, Gate, SkippedFile, TokenizerInfo
+from crg_ci.report import Finding, Gate, Place, SkippedFile, TokenizerInfo
 from crg_ci.text import is_printable
 from tests.render.reports import file, huge, report, saturated, with_extras
 
@@ -15,8 +15,8 @@ def row(text, label):
 
 def test_shows_three_counts_with_bars_savings_and_fit():
     text = render(report(file(naive=90_000)))
-    assert row(text, "naive").split() == ["naive", "~90,000", "█" * 24, "99%", "saved", "(150.0x)", "medium"]
-    assert row(text, "diff").split() == ["diff", "~700", "▏", "14%", "saved", "(1.2x)", "low"]
+    assert row(text, "naive") == f"naive (whole files)  ~90,000  {'█' * 13}  99% saved (150.0x)  medium"
+    assert row(text, "diff").split()[3:] == ["~700", "▏", "14%", "saved", "(1.2x)", "low"]
     assert "3 of 4 shown (75%)" in row(text, "callers")
     assert "changed 500, callers 100" in text
 
@@ -48,10 +48,28 @@ def test_warnings_stand_beside_the_verdict():
 
 
 def test_breakage_is_never_crowded_out_by_other_findings():
-    findings = [Finding("untested", "a.py", line, "No test.") for line in range(9)]
+    findings = [Finding("untested", "a.py", line, "No test.") for line in range(11)]
     findings.append(Finding("stale-import", "b.py", 2, "Gone."))
     text = render(report(file(), findings=tuple(findings)))
-    assert "stale-import b.py:2: Gone." in text and "6 more findings" in text
+    assert "broken   b.py:2: Gone. (stale-import)" in text and "untested 6 more" in text
+
+
+def test_places_that_are_broken_alike_share_their_message():
+    findings = tuple(Finding("stale-import", name, 2, "imports a.py") for name in ("b.py", "c.py"))
+    assert "b.py:2, c.py:2: imports a.py" in render(report(file(), findings=findings))
+
+
+@pytest.mark.parametrize("columns", [60, 80, 200])
+def test_a_pass_takes_fourteen_lines_at_most_and_still_counts_what_it_leaves_out(monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    places = tuple(Place(f"{'deep/' * 7}{n}.py", 1, f"has {'a line like it ' * 4}{n}") for n in range(5))
+    findings = (Finding("untested", "a.py", 1, "No test."),)
+    busy = report(file(), places=places, findings=findings, skipped=(SkippedFile("uv.lock", "lock file"),))
+
+    text = render(busy._replace(gate=Gate("passed", ())), length="brief")
+
+    assert len(text.splitlines()) <= 14
+    assert f"{5 - text.count('.py:1')} more" in text
 
 
 def test_three_thousand_files_fit_one_screen():
@@ -75,7 +93,7 @@ def test_paths_are_never_markup(path):
 
 def test_a_cp1252_console_gets_ascii_bars_and_escaped_names():
     text = render(report(file("café/日本.py")), "cp1252")
-    assert "#" * 24 in text
+    assert "#" * 12 in text
     assert b"caf\xe9/\\u65e5\\u672c.py" in text.encode("cp1252")
 
 

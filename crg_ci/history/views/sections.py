@@ -119,6 +119,8 @@ def _suggestion(calibration: Calibration, total: int) -> list[Block]:
             f"fail-on-breakage alone would have failed {plural(broken, 'commit')}. "
             "The CSV's breakages column marks them."
         )
+    if configured and configured.settings == suggested.settings:
+        return [*blocks, "It fits this history: keep it."]
     advice = (
         f"This would have passed {_share(total - suggested.failed, total)}. "
         "Make it the gate in .crg-ci.toml, or under [tool.crg-ci] in pyproject.toml:"
