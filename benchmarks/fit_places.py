@@ -9,7 +9,6 @@ sign's factor towards 1, and a sign that seldom helps or harms is left out.
 """
 
 import math
-from collections import Counter
 
 import numpy as np
 from harness import argument_parser
@@ -65,7 +64,7 @@ def regression(names, found):
 
 def fit(found):
     """The odds of the kinds, the factors of the signs, and the powers."""
-    signs = sorted(Counter(name for each, _ in found for name in each).keys() - {*KINDS, *POWERS})
+    signs = sorted({name for each, _ in found for name in each} - {*KINDS, *POWERS})
     weights = regression([*KINDS, *POWERS, *signs], found)
     signs = [sign for sign in signs if abs(weights[sign]) >= math.log(LEAST_FACTOR)]
     weights = regression([*KINDS, *POWERS, *signs], found)

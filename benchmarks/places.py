@@ -77,7 +77,8 @@ def score(corpus, case):
         return None
     wanted = wanted_by(case)
     return Score(
-        *(not wanted.isdisjoint(rows) for rows in (review.context.shown, rows_in(diff), rows_in(functions))),
+        any(place in review.context.shown for place in wanted),
+        *(not wanted.isdisjoint(rows_in(files)) for files in (diff, functions)),
         any(told.path == at["path"] for told in report.places for at in case["places"]),
         report.tokens.graph / report.tokens.diff,
         pipeline.counter.count("".join(patch for *_, patch in functions)) / report.tokens.diff,

@@ -4,32 +4,57 @@ Places are tied by their text. If `password = "open_sesame"` is edited, `login("
 and nothing in that line would get it masked.
 """
 
-from collections.abc import Iterable
+import re
+from bisect import bisect_right
+from collections.abc import Container, Iterable
 
 from crg_ci.context.secrets import Source, mask_line
+from crg_ci.graph.references.related.edits import LINES_READ, ROWS_AROUND
 from crg_ci.graph.relations import Related
-from crg_ci.repo.model import FileChange
+from crg_ci.repo.model import Edit, FileChange
+
+_LITERAL = r"""(["'`])(.+?)\1|[:=]\s*([^\s"'`]+)$"""
 
 
 class Discretion:
-    def __init__(self, changes: Iterable[FileChange]) -> None:
+    def __init__(self, changes: Iterable[FileChange], masked: Container[str] = ()) -> None:
+        """`masked` holds the values that the context has hidden so far."""
         self._changes = {change.path: change for change in changes}
-        self._secrets: dict[str, set[str]] = {}
+        self._masked = masked
+        self._sources: dict[str, tuple[Source, Source]] = {}
+        self._secrets: dict[tuple[str, Edit], set[str]] = {}
 
     def allows(self, related: Related) -> bool:
-        subject, code = related.subject, related.code
-        if subject in code and subject not in mask_line(related.path, code):
+        code, quoted = related.code, mask_line(related.path, related.code)
+        if related.subject in code and related.subject not in quoted:
             return False
-        if related.owner not in self._secrets:
-            self._secrets[related.owner] = _secrets_of(self._changes[related.owner])
+        if any((inside or bare) in self._masked for _, inside, bare in re.findall(_LITERAL, quoted)):
+            return False
+        names = [name for name in (related.subject, related.lacks) if name]
         return not any(
-            secret in code or (subject and subject in secret) for secret in self._secrets[related.owner]
+            secret in code or any(name in secret for name in names) for secret in self._secrets_at(related)
         )
 
-
-def _secrets_of(change: FileChange) -> set[str]:
-    """Those in its changed lines, and in the lines next to them, by which an insertion's twins are found."""
-    old, new = (Source(change.path, blob.data if blob else b"") for blob in (change.old, change.new))
-    rows = [(old, row) for edit in change.edits for row in edit.old]
-    rows += [(new, row) for edit in change.edits for row in range(edit.new.start - 1, edit.new.stop + 1)]
-    return {found.value for source, row in rows for found in source.at(row)}
+    def _secrets_at(self, related: Related) -> set[str]:
+        """Those in the lines that relations read: of the edit that the place is tied to, and around it."""
+        change = self._changes[related.owner]
+        if not (change.old and change.new and change.edits):
+            return set()
+        index = bisect_right(change.edits, related.changed_at, key=lambda edit: edit.new.start)
+        edit = change.edits[max(index - 1, 0)]
+        if change.path not in self._sources:
+            self._sources[change.path] = (
+                Source(change.path, change.old.data),
+                Source(change.path, change.new.data),
+            )
+        if (change.path, edit) not in self._secrets:
+            old, new = self._sources[change.path]
+            start, stop = edit.new.start, edit.new.stop
+            rows = [
+                *range(start - ROWS_AROUND, start),
+                *edit.new[:LINES_READ],
+                *range(stop, stop + ROWS_AROUND),
+            ]
+            found = [*map(old.at, edit.old[:LINES_READ]), *map(new.at, rows)]
+            self._secrets[change.path, edit] = {each.value for in_row in found for each in in_row}
+        return self._secrets[change.path, edit]

@@ -5,8 +5,7 @@ Each kind of place has its odds, and each sign multiplies them. `benchmarks/fit_
 
 from functools import lru_cache
 
-from crg_ci.graph.references.related.kinds import is_prose
-from crg_ci.graph.references.related.spelling import is_comment
+from crg_ci.graph.references.related.kinds import is_prose, suffix_of
 from crg_ci.graph.relations import Evidence, Related
 from crg_ci.syntax.languages import is_test_path
 
@@ -40,7 +39,7 @@ SIGNS = {
     "replaced": 1.5,
     "field": 1.4,
     "kept here": 0.72,
-    "comment": 0.72,
+    "remark": 0.72,
     "an import": 0.71,
     "other suffix": 0.66,
     "from a test": 0.63,
@@ -71,8 +70,6 @@ def odds(kind: str, evidence: Evidence) -> float:
 def placed(related: Related) -> Evidence:
     """Its evidence, with the signs of where it stands."""
     signs = _signs_of_paths(related.owner, related.path)
-    if not is_prose(related.path) and is_comment(related.code.encode()):
-        signs += ("comment",)
     return related.evidence._replace(signs=related.evidence.signs + signs)
 
 
@@ -83,6 +80,6 @@ def _signs_of_paths(owner: str, path: str) -> tuple[str, ...]:
         "test": is_test_path(path),
         "from a test": is_test_path(owner),
         "prose": is_prose(path),
-        "other suffix": path.rpartition(".")[2] != owner.rpartition(".")[2],
+        "other suffix": suffix_of(path) != suffix_of(owner),
     }
     return tuple(sign for sign, holds in signs.items() if holds)

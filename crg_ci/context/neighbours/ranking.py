@@ -68,12 +68,15 @@ class Ranking(NamedTuple):
         return tuple(groups)
 
 
-def rank(excerpts: Sequence[Excerpt], visible: Container[Place], options: Options) -> Ranking:
+def rank(
+    excerpts: Sequence[Excerpt], visible: Container[Place], options: Options, masked: Container[str] = ()
+) -> Ranking:
+    """`masked` holds the values that masks hide."""
     groups, candidates = gather(excerpts, visible, options)
     share, at_least, least_worth = _ALLOWANCES[options.detail]
     changed = sum(len(line.text) for excerpt in excerpts for line in excerpt.lines if line.mark in "+-~")
     allowance = max(at_least, int(changed * share))
-    discretion = Discretion(excerpt.file.change for excerpt in excerpts)
+    discretion = Discretion((excerpt.file.change for excerpt in excerpts), masked)
     ranked, taken, opened = [], Taken(visible), set()
     for claim, home, item in _best_first(candidates, least_worth):
         if isinstance(item, Spare):

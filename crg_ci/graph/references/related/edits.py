@@ -9,13 +9,16 @@ from typing import NamedTuple
 from crg_ci.graph import limits
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related.kinds import is_prose, is_quotable
-from crg_ci.repo.model import Blob
+from crg_ci.repo.model import Blob, Edit
 from crg_ci.syntax.languages import is_test_path
+from crg_ci.syntax.model import FUNCTION_KINDS
 from crg_ci.words import all_words
 
 LONGEST_LINE = 400
 """Longer lines are data or minified code, which resemble anything."""
-_ROWS_AROUND = 4
+LINES_READ = 60
+"""Of each side of an edit."""
+ROWS_AROUND = 4
 
 
 class TextEdit(NamedTuple):
@@ -29,6 +32,8 @@ class TextEdit(NamedTuple):
     above: tuple[bytes, ...]
     """A few lines before it, the nearest first."""
     below: tuple[bytes, ...]
+    function: range
+    """The rows of the function that it starts in, if any."""
 
     def row_of(self, offset: int) -> int:
         """That many lines into it, or as far as it goes."""
@@ -38,48 +43,75 @@ class TextEdit(NamedTuple):
 class Edits:
     def __init__(self, files: Sequence[FileGraph], limits_met: limits.LimitsMet) -> None:
         self.files = sorted((file for file in files if is_quotable(file.change.path)), key=_importance)
-        by_file = [list(_edits_of(file)) for file in self.files]
-        self.times_removed = Counter(line for edit in chain(*by_file) for line in edit.old)
-        """These two count lines in the files that were there before, and still are."""
-        self.times_added = Counter(line for edit in chain(*by_file) for line in edit.new)
-        turns = [(turn, edit) for edits in by_file for turn, edit in enumerate(edits)]
-        turns.sort(key=lambda pair: (is_test_path(pair[1].path) or is_prose(pair[1].path), pair[0]))
-        in_turns = [edit for _, edit in turns]
-        self.studied = in_turns[: limits.RELATED_EDITS.most]
+        self.times_removed: Counter[bytes] = Counter()
+        """In the files that were there before, and still are."""
+        self.times_added: Counter[bytes] = Counter()
+        """Likewise, and in new files those lines that have moved there."""
+        turns = []
+        for file in self.files:
+            is_aside = is_test_path(file.change.path) or is_prose(file.change.path)
+            for turn, edit in enumerate(self._count(file)[: limits.RELATED_EDITS.most + 1]):
+                turns.append((is_aside, turn, file, edit))
+        self._new_files = [file.change.new for file in self.files if file.change.new and not file.change.old]
+        for blob in self._new_files if self.times_removed else ():
+            self.times_added.update(filter(self.times_removed.__contains__, map(bytes.strip, _lines(blob))))
+        turns.sort(key=lambda each: each[:2])
+        self.studied = list(_read([each[2:] for each in turns[: limits.RELATED_EDITS.most]]))
         """Those that are looked at closely. Every file gets its turn, and product code goes first."""
-        for edit in in_turns[limits.RELATED_EDITS.most :]:
-            limits_met.note(limits.RELATED_EDITS, edit.path)
+        for *_, file, _ in turns[limits.RELATED_EDITS.most :]:
+            limits_met.note(limits.RELATED_EDITS, file.change.path)
 
     def gone(self, names: set[bytes]) -> set[bytes]:
         """Those of the words that no added line holds."""
-        new_files = (file.change.new.data for file in self.files if file.change.new and not file.change.old)
-        for text in chain([b"\n".join(self.times_added)], new_files):
+        for text in chain([b"\n".join(self.times_added)], (blob.data for blob in self._new_files)):
             if not names:
                 break
             names = names.difference(all_words(text.removeprefix(BOM_UTF8)))
         return names
+
+    def _count(self, file: FileGraph) -> list[Edit]:
+        """Returns its edits that change more than indentation."""
+        change, edits = file.change, []
+        if change.old and change.new and change.edits:
+            old, new = _lines(change.old), _lines(change.new)
+            for edit in change.edits:
+                if (removed := _short(old, edit.old)) != (added := _short(new, edit.new)):
+                    self.times_removed.update(removed)
+                    self.times_added.update(added)
+                    edits.append(edit)
+        return edits
 
 
 def _importance(file: FileGraph) -> tuple[bool, bool]:
     return is_test_path(file.change.path), file.language is None
 
 
-def _edits_of(file: FileGraph) -> Iterator[TextEdit]:
-    change = file.change
-    if not (change.old and change.new and change.edits):
-        return
-    old, new = _lines(change.old), _lines(change.new)
-    for was, now in change.edits:
-        above = _short(new[max(now.start - _ROWS_AROUND, 0) : now.start])[::-1]
-        below = _short(new[now.stop : now.stop + _ROWS_AROUND])
-        removed, added = _short(old[was.start : was.stop]), _short(new[now.start : now.stop])
-        if removed != added:
-            yield TextEdit(change.path, now, removed, added, above, below)
+def _read(edits: list[tuple[FileGraph, Edit]]) -> Iterator[TextEdit]:
+    sides: dict[str, list[list[bytes]]] = {}
+    for file, (was, now) in edits:
+        change = file.change
+        if change.path not in sides:
+            sides[change.path] = [_lines(blob) for blob in (change.old, change.new) if blob]
+        old, new = sides[change.path]
+        above = _short(new, range(max(now.start - ROWS_AROUND, 0), now.start))[::-1]
+        below = _short(new, range(now.stop, now.stop + ROWS_AROUND))
+        function = _function_at(file, now.start)
+        yield TextEdit(change.path, now, _short(old, was), _short(new, now), above, below, function)
+
+
+def _function_at(file: FileGraph, row: int) -> range:
+    for symbol in file.symbols:
+        definition = symbol.definition
+        if row in definition.rows and symbol.change != "removed" and definition.kind in FUNCTION_KINDS:
+            return definition.rows
+    return range(0)
 
 
 def _lines(blob: Blob) -> list[bytes]:
     return blob.data.removeprefix(BOM_UTF8).split(b"\n")
 
 
-def _short(lines: list[bytes]) -> tuple[bytes, ...]:
-    return tuple([line.strip() if len(line) <= LONGEST_LINE else b"" for line in lines])
+def _short(lines: list[bytes], rows: range) -> tuple[bytes, ...]:
+    return tuple(
+        [line.strip() if len(line) <= LONGEST_LINE else b"" for line in lines[rows.start : rows.stop]]
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crg_ci.graph.references.related.edits import Edits, TextEdit
-from crg_ci.graph.references.related.spelling import is_import, likeness, oddness, telling_words
+from crg_ci.graph.references.related.spelling import is_comment, is_import, likeness, oddness, telling_words
 from crg_ci.graph.references.related.texts import Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
 from crg_ci.words import words_in
@@ -39,10 +39,13 @@ class Insertions:
         for anchor in self._anchors:
             edit, news = anchor.edit, telling_words(anchor.news)[0]
             lines, is_common = texts.near(edit.path, _words(anchor))
+            if is_common and self._times_added[anchor.news] < 2:
+                lines = [line for line in lines if line.path == edit.path]
             lacking = [
                 (share, line, around)
                 for line in lines
-                if (share := likeness(anchor.line, line.text)) >= _LEAST_LIKENESS
+                if not line.is_remark
+                and (share := likeness(anchor.line, line.text)) >= _LEAST_LIKENESS
                 and not words_in(around := texts.around(line, len(edit.new) + 3), [news])
             ]
             lacking.sort(key=lambda each: -each[0])
@@ -65,7 +68,7 @@ def _anchors(edit: TextEdit) -> Iterator[_Anchor]:
         news = max(telling, key=lambda line: oddness(telling_words(line)[0]))
         above, below = (next(filter(telling_words, side[:3]), b"") for side in (edit.above, edit.below))
         for line, opposite in (above, below), (below, above):
-            if line and not is_import(line):
+            if line and not (is_import(line) or is_comment(line)):
                 yield _Anchor(edit, line, opposite, news)
 
 

@@ -21,3 +21,7 @@ def is_prose(path: str) -> bool:
 @lru_cache(maxsize=16384)
 def is_quotable(path: str) -> bool:
     return not re.search(_UNQUOTABLE, path)
+
+
+def suffix_of(path: str) -> str:
+    return path.rpartition(".")[2]

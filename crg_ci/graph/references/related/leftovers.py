@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crg_ci.graph.changes.rows import new_row
 from crg_ci.graph.model import FileGraph
-from crg_ci.graph.references.related.edits import Edits, TextEdit
+from crg_ci.graph.references.related.edits import LINES_READ, Edits, TextEdit
 from crg_ci.graph.references.related.spelling import (
     defined_by,
     is_comment,
@@ -20,6 +20,7 @@ from crg_ci.graph.references.related.spelling import (
 )
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
+from crg_ci.syntax.languages import family_suffixes
 from crg_ci.text import decode
 from crg_ci.words import all_words, search_word
 
@@ -28,7 +29,6 @@ _KEY = (
     rb"(?<![\w.-])(?:--)?[A-Za-z]\w*(?:-[A-Za-z]\w*)+|--[a-z]\w+|(?<=[\"'`])[A-Za-z]\w*(?:[.:]\w+)+(?=[\"'`])"
 )
 _ODD_ENOUGH_ALONE = 10
-_LINES_AN_EDIT = 60
 _MOST_RIVALS = 30
 
 
@@ -45,7 +45,7 @@ class _Gone(NamedTuple):
 
 class Leftovers:
     def __init__(self, edits: Edits) -> None:
-        removed = b"\n".join(line for edit in edits.studied for line in edit.old[:_LINES_AN_EDIT])
+        removed = b"\n".join(line for edit in edits.studied for line in edit.old[:LINES_READ])
         self._times = Counter(all_words(removed))
         definitions = [gone for file in edits.files for gone in _definitions(file)]
         self._names = edits.gone({*filter(is_telling, self._times), *(gone.name for gone in definitions)})
@@ -70,27 +70,38 @@ class Leftovers:
             lines = texts.anywhere(gone.word) or [] if name == gone.word else _with_key(gone, texts)
             if not 0 < len(lines) <= _MOST_RIVALS:
                 continue
+            defining = [line for line in lines if _defines(line, name)]
+            if not self._may_be_gone(gone, lines, defining):
+                continue
             signs = gone.signs + signs_of(
-                defined_elsewhere=any(
-                    name in defined_by(line.text) or may_declare(line.text, name) for line in lines
-                ),
+                defined_elsewhere=bool(defining),
                 kept_here=any(line.path == gone.path for line in lines),
                 plain_word=not is_compound(name),
             )
             for line in lines:
-                own = signs + signs_of(an_import=is_import(line.text))
+                own = signs + signs_of(an_import=is_import(line.text), remark=line.is_remark)
                 evidence = Evidence(own, self._times[name] or 1, len(lines))
                 yield Related("leftovers", decode(name), gone.path, gone.row, *line[:2], line.code, evidence)
 
+    def _may_be_gone(self, gone: _Gone, lines: list[Line], defining: list[Line]) -> bool:
+        """Where just a use went, of a name that is still defined and used, the other uses are in order."""
+        if "declared" in gone.signs or "quoted" in gone.signs:
+            return True
+        if "replaced" in gone.signs and self._times[gone.name] > 1:
+            return True
+        in_code = [line for line in defining if family_suffixes(line.path)]
+        is_in_use = in_code and any(line.path != in_code[0].path for line in lines)
+        return is_compound(gone.name) and not is_in_use
+
     def _words(self, edit: TextEdit) -> Iterator[_Gone]:
         taken_over = None
-        for index, line in enumerate(edit.old[:_LINES_AN_EDIT]):
+        for index, line in enumerate(edit.old[:LINES_READ]):
             names = [name for name in (*all_words(line), *re.findall(_KEY, line)) if name in self._names]
             if not names or is_comment(line):
                 continue
             if taken_over is None:
                 kept = set(all_words(b" ".join(edit.old)))
-                new_slots = (pair for new in edit.new[:_LINES_AN_EDIT] for pair in slots(new).items())
+                new_slots = (pair for new in edit.new[:LINES_READ] for pair in slots(new).items())
                 taken_over = {slot for word, slot in new_slots if word not in kept}
             for name in names:
                 signs = signs_of(
@@ -100,6 +111,10 @@ class Leftovers:
                 )
                 if signs or (is_compound(name) and oddness(name) >= _ODD_ENOUGH_ALONE):
                     yield _Gone(name, edit.path, edit.row_of(index), signs)
+
+
+def _defines(line: Line, name: bytes) -> bool:
+    return not line.is_remark and (name in defined_by(line.text) or may_declare(line.text, name))
 
 
 def _with_key(gone: _Gone, texts: Texts) -> list[Line]:

@@ -8,7 +8,6 @@ from crg_ci.graph.model import ChangedSymbol, FileGraph
 from crg_ci.graph.references.related.kinds import is_prose
 from crg_ci.graph.references.related.spelling import (
     defined_by,
-    is_comment,
     is_compound,
     is_import,
     may_declare,
@@ -42,7 +41,12 @@ def _mentions(
     parsed, unparsed = [], []
     for line in lines:
         is_own = line.path == symbol.path and line.row in symbol.definition.rows
-        if is_own or line[:2] in callers or is_comment(line.text) or is_import(line.text):
+        if (
+            is_own
+            or line[:2] in callers
+            or (line.is_remark and not is_prose(line.path))
+            or is_import(line.text)
+        ):
             continue
         if workspace.suffixes(line.path) == family:
             parsed.append(line)

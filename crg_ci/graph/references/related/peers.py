@@ -65,6 +65,7 @@ class Peers:
             for line in lacking if len(lacking) <= _MOST_RIVALS else ():
                 signs = signs_of(
                     absent=new not in texts.data(line.path),
+                    remark=line.is_remark,
                     an_import=is_import(line.text),
                     brand_new=texts.anywhere(new) == [],
                     again=self._together[new, peer] > 1,

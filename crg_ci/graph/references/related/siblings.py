@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crg_ci.graph.model import ChangedSymbol, FileGraph
-from crg_ci.graph.references.related.spelling import is_compound, may_declare
+from crg_ci.graph.references.related.spelling import is_compound, is_name, may_declare
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
 from crg_ci.graph.resolve.resolver import Resolver
@@ -46,6 +46,7 @@ class Siblings:
                 for line in texts.anywhere(word) or texts.near(symbol.path, [word]).lines
                 if line[:2] not in own
                 and suffixes(line.path) == suffixes(symbol.path)
+                and not line.is_remark
                 and may_declare(line.text, word)
             ]
             lines.sort(key=lambda line: (is_test_path(line.path), -shared_depth(line.path, symbol.path)))
@@ -97,7 +98,10 @@ def _has_parameters_of(line: bytes, definition: Definition) -> bool:
     )
     if b")" not in line.partition(word)[2]:
         ours = ours[: len(theirs)]
-    return theirs == ours and len(word + b"".join(theirs)) >= _TELLING_LENGTH
+    return (
+        theirs == ours
+        and len(word.strip(b"_") + b"".join(name for name in theirs if is_name(name))) >= _TELLING_LENGTH
+    )
 
 
 def _family(resolver: Resolver, path: str, member: Definition) -> set[object]:

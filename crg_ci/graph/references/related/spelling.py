@@ -8,7 +8,7 @@ from crg_ci.words import WORD, all_words, word_offsets
 
 _TOKEN = re.compile(WORD + rb"|::|->|[=!<>]=|\S")
 _NO_PUNCTUATION = bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte in b"_ \t")
-_COMMENT = rb"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|#|$)|--\s|<!--|\"\"\"|''')"
+_COMMENT_MARKS = (b"//", b"/*", b"*/", b"* ", b"*\t", b"# ", b"#\t", b"##", b"-- ", b"<!--", b'"""', b"'''")
 _IMPORT = (
     rb"\s*(?:import\b|from\s+\S+\s+import\b|(?:pub\S*\s+)?use\s|using\s+[\w.]+;|#\s*include\b|require\b)"
 )
@@ -59,8 +59,15 @@ def shape(line: bytes) -> bytes:
 
 def likeness(line: bytes, other: bytes) -> float:
     """The share of their words that stands in both. A long name counts for more than a short one."""
-    one, two = set(all_words(line)), set(all_words(other))
-    return len(b"".join(one & two)) / (len(b"".join(one | two)) or 1)
+    (one, size), (two, other_size) = _words_and_size(line), _words_and_size(other)
+    shared = len(b"".join(one & two))
+    return shared / (size + other_size - shared or 1)
+
+
+@lru_cache(maxsize=4096)
+def _words_and_size(line: bytes) -> tuple[frozenset[bytes], int]:
+    words = frozenset(all_words(line))
+    return words, len(b"".join(words))
 
 
 @lru_cache(maxsize=4096)
@@ -98,7 +105,7 @@ def is_compound(word: bytes) -> bool:
 
 
 def is_comment(line: bytes) -> bool:
-    return bool(re.match(_COMMENT, line))
+    return line.lstrip().startswith(_COMMENT_MARKS)
 
 
 def is_import(line: bytes) -> bool:

@@ -12,14 +12,15 @@ from crg_ci.graph.files.text_search import TextSearch
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related.edits import LONGEST_LINE
-from crg_ci.graph.references.related.kinds import is_quotable
-from crg_ci.graph.references.related.spelling import shared_start
+from crg_ci.graph.references.related.kinds import is_prose, is_quotable
+from crg_ci.graph.references.related.spelling import is_comment, shared_start
 from crg_ci.repo.generated import says_generated
 from crg_ci.text import decode
 from crg_ci.words import word_offsets
 
 _LINES_A_RARE_WORD = 150
 _LINES_A_FILE = 60
+_TRIPLE_QUOTE = b'"""'
 
 
 class Line(NamedTuple):
@@ -28,6 +29,8 @@ class Line(NamedTuple):
     text: bytes
     """Without its indentation."""
     at: int
+    is_remark: bool
+    """In a comment, a docstring or a file of prose."""
 
     @property
     def code(self) -> str:
@@ -109,16 +112,20 @@ class Texts:
         return lines if len(lines) <= _LINES_A_RARE_WORD else None
 
     def _read(self, path: str, word: bytes) -> Iterator[Line]:
-        data, added = self.data(path), self._added.get(path, ())
-        row, end = 0, 0
+        data, added = self.data(path), self._added.get(path)
+        row, end, quotes, counted = 0, 0, 0, 0
+        has_docstrings = _TRIPLE_QUOTE in data
         for at in word_offsets(data, [word]):
             if at < end:
                 continue
             row += data.count(b"\n", end, at)
             start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
             end = len(data) if end < 0 else end
-            if end - start <= LONGEST_LINE and row not in added:
-                yield Line(path, row, data[start:end].strip(), start)
+            if end - start <= LONGEST_LINE and not (added and row in added):
+                if has_docstrings:
+                    quotes, counted = quotes + data.count(_TRIPLE_QUOTE, counted, start), start
+                text = data[start:end].strip()
+                yield Line(path, row, text, start, quotes % 2 == 1 or is_prose(path) or is_comment(text))
 
 
 def _nearest(paths: set[str], origin: str) -> Iterator[str]:

@@ -9,8 +9,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from crg_ci.graph.references.related.edits import Edits, TextEdit
-from crg_ci.graph.references.related.spelling import is_import, likeness, oddness, telling_words, tokens
+from crg_ci.graph.references.related.edits import LINES_READ, Edits, TextEdit
+from crg_ci.graph.references.related.spelling import (
+    is_comment,
+    is_import,
+    likeness,
+    oddness,
+    telling_words,
+    tokens,
+)
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
 
@@ -18,11 +25,12 @@ Phrase = tuple[bytes, ...]
 
 _LONGEST_EDIT = 12
 """A longer one is a rewrite or a removal, which is seldom repeated line by line."""
-_LINES_READ = 60
 _LINES_AN_EDIT = 3
 _LEAST_LIKENESS = 0.25
+_LIKENESS_OF_REMARKS = 0.7
 _LIKENESS_OF_A_REWRITE = 0.4
 _MOST_TWINS = 8
+_MOST_COPIES = 2
 
 
 class _Pattern(NamedTuple):
@@ -54,6 +62,8 @@ class Twins:
         for pattern in self._patterns:
             edit = pattern.edit
             lines, is_common = texts.near(edit.path, pattern.words)
+            if is_common:
+                lines = self._still_telling(pattern, lines)
             alike = sorted(_alike(pattern, lines), key=lambda each: -each[0])
             successor = _successor(pattern) if alike else None
             row = edit.row_of(pattern.offset if successor is None else successor)
@@ -61,6 +71,10 @@ class Twins:
                 signs = signs_of(
                     equal=line.text == pattern.line,
                     rewritten=successor is not None,
+                    same_function=line.path == edit.path and line.row in edit.function,
+                    remark=line.is_remark,
+                    loose=not held,
+                    outdone=share < 0.85 * alike[0][0],
                     long_edit=len(edit.old) > _LONGEST_EDIT,
                     common=is_common,
                     an_import=is_import(line.text),
@@ -70,15 +84,25 @@ class Twins:
                 evidence = Evidence(signs, self._repeats(pattern, held), rivals, share)
                 yield Related("twins", "", edit.path, row, line.path, line.row, line.code, evidence)
 
+    def _still_telling(self, pattern: _Pattern, lines: list[Line]) -> list[Line]:
+        """Where a line's words are common, other files need an edit that is repeated, or a rare copy."""
+        if is_comment(pattern.line):
+            return []
+        if self._repeats(pattern, pattern.lost) > 1:
+            return lines
+        own = [line for line in lines if line.path == pattern.edit.path]
+        copies = [line for line in lines if line.text == pattern.line and line.path != pattern.edit.path]
+        return own + copies if len(copies) <= _MOST_COPIES else own
+
     def _repeats(self, pattern: _Pattern, phrases: frozenset[Phrase]) -> int:
         return max([self._edits.times_removed[pattern.line], *map(self._times_lost.__getitem__, phrases)])
 
     def _patterns_of(self, edit: TextEdit) -> list[_Pattern]:
         if b"".join(b"".join(edit.old).split()) == b"".join(b"".join(edit.new).split()):
             return []
-        old, removed, added = edit.old[:_LINES_READ], self._edits.times_removed, self._edits.times_added
+        old, removed, added = edit.old[:LINES_READ], self._edits.times_removed, self._edits.times_added
         before = frozenset().union(*map(_phrases, old))
-        after = frozenset().union(*map(_phrases, edit.new[: 2 * _LINES_READ] if old else ()))
+        after = frozenset().union(*map(_phrases, edit.new[: 2 * LINES_READ] if old else ()))
         patterns = []
         for index, line in enumerate(old):
             lost = _phrases(line) - after
@@ -98,13 +122,14 @@ def _alike(pattern: _Pattern, lines: list[Line]) -> Iterator[tuple[float, Line, 
             phrases = _phrases(line.text)
             held = phrases & pattern.lost
             share = (share * (len(held) or 0.5) / len(pattern.lost)) ** 0.5
-            if share >= _LEAST_LIKENESS and len(phrases & pattern.gained) < max(len(held), 1):
+            least = _LIKENESS_OF_REMARKS if line.is_remark or is_comment(pattern.line) else _LEAST_LIKENESS
+            if share >= least and len(phrases & pattern.gained) < max(len(held), 1):
                 yield round(share, 3), line, held
 
 
 def _successor(pattern: _Pattern) -> int | None:
     """Which of the edit's new lines the old one became, if any."""
-    shares = [likeness(pattern.line, line) for line in pattern.edit.new[: 2 * _LINES_READ]]
+    shares = [likeness(pattern.line, line) for line in pattern.edit.new[: 2 * LINES_READ]]
     return shares.index(max(shares)) if max(shares, default=0) >= _LIKENESS_OF_A_REWRITE else None
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crg_ci.graph.model import FileGraph
 from crg_ci.graph.references.related.edits import Edits, TextEdit
-from crg_ci.graph.references.related.kinds import is_prose
+from crg_ci.graph.references.related.kinds import is_prose, suffix_of
 from crg_ci.graph.references.related.spelling import (
     defined_by,
     is_comment,
@@ -19,7 +19,6 @@ from crg_ci.graph.references.related.spelling import (
 )
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, Relation, signs_of
-from crg_ci.syntax.model import FUNCTION_KINDS
 from crg_ci.text import decode
 from crg_ci.words import all_words
 
@@ -38,8 +37,14 @@ class _Name(NamedTuple):
     """The rows of the function that it stands in, if any."""
     is_assigned: bool
     is_field: bool
-    is_sought: bool
-    """In other files too. Where there is a grammar, the callees and callers answer for all but fields."""
+    has_grammar: bool
+
+    @property
+    def is_sought(self) -> bool:
+        """In other files too. Where there is a grammar, callees and callers answer for all but fields."""
+        return oddness(self.word) >= _ODD_ENOUGH_TO_SEARCH and (
+            not self.has_grammar or (self.is_field and self.is_assigned)
+        )
 
 
 class Uses:
@@ -72,12 +77,12 @@ class Uses:
                     yield from self._offer(name, others)
             if name.is_sought:
                 anywhere = texts.anywhere(name.word) or ()
-                yield from self._offer(name, [line for line in anywhere if line.path != name.path])
+                yield from self._offer(name, [line for line in anywhere if _reaches(line, name)])
 
     def _offer(self, name: _Name, lines: list[Line], in_function: bool = False) -> Iterator[Related]:
         if len(lines) > 2 * _MOST_RIVALS:
             return
-        lines = [line for line in lines if _is_code(line)]
+        lines = [line for line in lines if not (line.is_remark or is_import(line.text))]
         is_plain = not is_compound(name.word)
         signs = signs_of(
             in_function=in_function, assigned=name.is_assigned, field=name.is_field, plain_word=is_plain
@@ -90,7 +95,7 @@ class Uses:
                 yield Related(relation, decode(name.word), *name[1:3], *line[:2], line.code, evidence)
 
     def _names_in(self, edit: TextEdit, file: FileGraph) -> Iterator[_Name]:
-        function = _function_at(file, edit.rows.start)
+        function = edit.function
         if function and function.start in edit.rows and function[-1] in edit.rows:
             return
         symbols = {symbol.definition.name.encode() for symbol in file.symbols if symbol.change != "removed"}
@@ -104,23 +109,18 @@ class Uses:
             for word in dict.fromkeys(all_words(less_strings(line) if file.language else line)):
                 if is_name(word) and word not in symbols:
                     is_field = word in fields or (word in assigned and not function)
-                    is_sought = oddness(word) >= _ODD_ENOUGH_TO_SEARCH and (
-                        file.language is None or (is_field and word in assigned)
+                    yield _Name(
+                        word, edit.path, row, function, word in assigned, is_field, bool(file.language)
                     )
-                    yield _Name(word, edit.path, row, function, word in assigned, is_field, is_sought)
+
+
+def _reaches(line: Line, name: _Name) -> bool:
+    """Whether a line of another file may mean the name. In another language, a field follows a dot."""
+    if line.path == name.path:
+        return False
+    is_foreign = name.has_grammar and suffix_of(line.path) != suffix_of(name.path)
+    return not is_foreign or b"." + name.word in line.text or name.word in defined_by(line.text)
 
 
 def _rank(name: _Name) -> tuple[bool, int]:
     return not name.is_assigned, -oddness(name.word)
-
-
-def _function_at(file: FileGraph, row: int) -> range:
-    for symbol in file.symbols:
-        definition = symbol.definition
-        if row in definition.rows and symbol.change != "removed" and definition.kind in FUNCTION_KINDS:
-            return definition.rows
-    return range(0)
-
-
-def _is_code(line: Line) -> bool:
-    return not (is_comment(line.text) or is_import(line.text) or is_prose(line.path))
