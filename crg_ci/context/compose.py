@@ -80,7 +80,9 @@ class Draft:
     ) -> None:
         """`unprinted` only bring in their neighbours."""
         self._composer = composer
-        self._ranking = rank([*excerpts, *unprinted], Shown(excerpts), composer.options)
+        self._ranking = rank(
+            [*excerpts, *unprinted], Shown(excerpts), composer.options, composer.screen.masks
+        )
         untested = (s.definition.qualified_name for each in excerpts for s in each.file.symbols if s.untested)
         self._document = composer.frame._replace(
             excerpts=tuple(excerpts), untested=tuple(untested), dropped=tuple(dropped)

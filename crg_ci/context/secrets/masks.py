@@ -130,6 +130,9 @@ class Masks:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
+    def __contains__(self, value: object) -> bool:
+        return value in self._numbers
+
     def line(self, text: str, source: Source, row: int, is_changed: bool) -> str:
         return self._masked(text, source.in_quote(text, row, is_changed))
 
