@@ -1,5 +1,7 @@
 """The steps from a graph to its context: choose lines, fold, mask, add neighbours, and fit the cap."""
 
+from collections.abc import Iterator
+
 from crg_ci.context.compose import Composer
 from crg_ci.context.lines.excerpts import excerpt
 from crg_ci.context.lines.model import Excerpt
@@ -9,6 +11,7 @@ from crg_ci.graph.model import FileGraph
 from crg_ci.options import Options
 from crg_ci.repo import Change
 from crg_ci.repo.notebook import is_notebook
+from crg_ci.syntax.cache import look_ahead, sides_to_parse
 from crg_ci.text import plural
 
 
@@ -38,9 +41,20 @@ def choose_excerpts(
     excerpts = [
         _cells(file, composer)
         or screen.excerpt(folded.get(file.change.path) or excerpt(file, graph.parses, options))
-        for file in graph.files
+        for file in _parsed_ahead(graph, options)
     ]
     return excerpts, saved
+
+
+def _parsed_ahead(graph: Graph, options: Options) -> Iterator[FileGraph]:
+    """In a large change, the trees of the edited files are gone by now."""
+    if options.detail == "outline" or options.fold:
+        return iter(graph.files)
+    return look_ahead(
+        graph.files,
+        lambda file: sides_to_parse(file.change, graph.parses) if file.change.status == "modified" else (),
+        needs_trees=True,
+    )
 
 
 def _cells(file: FileGraph, composer: Composer) -> Excerpt | None:

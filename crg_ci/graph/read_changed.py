@@ -15,7 +15,7 @@ from crg_ci.graph.references.callees import added_calls
 from crg_ci.repo.model import FileChange
 from crg_ci.report import Analysis
 from crg_ci.syntax import ParseCache, language_of
-from crg_ci.syntax.cache import TREE_BYTES, look_ahead
+from crg_ci.syntax.cache import TREE_BYTES, look_ahead, sides_to_parse
 from crg_ci.syntax.complete import complete
 from crg_ci.syntax.errors import is_damaged
 from crg_ci.syntax.foresight import Outcome, Reading, adopt
@@ -70,7 +70,7 @@ def _size(file: FileChange) -> int:
 
 
 def _here(tasks: Sequence[_Task], parses: ParseCache) -> Generator[_Look, None, None]:
-    for task in look_ahead(tasks, lambda task: parses.sides(task.file)):
+    for task in look_ahead(tasks, lambda task: sides_to_parse(task.file, parses)):
         yield _look_at(task, parses)
         before, after = parses.sides(task.file)
         if before and not any(edit.old for edit in task.file.edits):
@@ -113,7 +113,7 @@ def _look_at_batch(tasks: list[_Task]) -> list[tuple[_Look, Reading | None, Outc
 
 def _look_at(task: _Task, parses: ParseCache) -> _Look:
     old, new = parses.sides(task.file)
-    if refusal := (new and new.refusal) or (old and old.refusal):
+    if refusal := next(filter(None, (side.refusal for side in sides_to_parse(task.file, parses))), None):
         return _Look("text", refusal=refusal)
     edited = (edit.new if new else edit.old for edit in task.file.edits)
     is_partial = any(is_damaged(source, edited) for source in (new or old,) if source)

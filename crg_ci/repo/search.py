@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
+from os.path import commonprefix
 from typing import NamedTuple
 
 from crg_ci.errors import RepositoryError
@@ -17,6 +18,7 @@ GREP_FILES = 150
 """With fewer files than this left to read, reading them costs about one grep, and spares the next any."""
 _PATTERN_BYTES = 24_000
 """Near the most that PCRE accepts."""
+_DEEPEST_BRANCH = 8
 _FEW_WORDS = 6
 """Without PCRE, git goes over a file once for each word."""
 _MOST_LEFT_OUT = 200
@@ -60,7 +62,7 @@ class Grep:
         # git passes over links, even those that `include` names.
         unseen = {*left_out, *(row.partition("\t")[2] for row in self._rows if row[:2] != "10")}
         try:
-            output = self._grep(("--only-matching", "--perl-regexp"), pattern, left_out)
+            output = self._grep(("--only-matching", "--heading", "--perl-regexp"), pattern, left_out)
         except RepositoryError:  # git may be built without PCRE.
             if len(self._words) > _FEW_WORDS:
                 return None
@@ -68,20 +70,26 @@ class Grep:
             names = decode_path(self._grep(flags, b"\n".join(self._words), left_out)).split("\0")
             return Found({}, unseen.union(name[len(self._tree) + 1 :] for name in names[:-1]))
         by_word = defaultdict(list)
-        for name, word in dict.fromkeys(re.findall(rb"\w+:([^\0]*)\0([^\n]*)\n", output)):
-            by_word[word].append(path := decode_path(name))
+        for matches in (b"\n" + output).split(b"\n%b:" % self._tree.encode())[1:]:
+            name, *words = matches.split(b"\n")
+            path = decode_path(name)
+            for word in set(filter(None, words)):
+                by_word[word].append(path)
             if path in large:
                 unseen.add(path)
         return Found(by_word, unseen)
 
     def _unusual_files(self) -> tuple[set[str], list[str]]:
-        """The large ones, and those to leave out: git grep loads any blob, and stumbles on a missing one."""
+        """The large ones, and those to leave out.
+
+        git grep loads any blob, stumbles on a missing one, and prints a line break in a name as it is.
+        """
         rows = [row for row in self._rows if row[:2] == "10"]
         oids = "".join([row[12 : row.index("\t")] + "\n" for row in rows])
         sizes = self._git.run("cat-file", "--buffer", "--batch-check=%(objectsize)", input=oids.encode())
         large, left_out = set(), []
         for row, size in zip(rows, sizes.splitlines(), strict=True):
-            if not size.isdigit() or int(size) > limits.FILE_BYTES:
+            if not size.isdigit() or int(size) > limits.FILE_BYTES or "\n" in row:
                 left_out.append(row.partition("\t")[2])
             elif int(size) > limits.LINE_BYTES:
                 large.add(row.partition("\t")[2])
@@ -96,7 +104,16 @@ class Grep:
 
 
 def _whole_words(words: Collection[bytes]) -> bytes:
-    """As a Perl pattern, which allows for a BOM. Words with one first letter share a branch, for speed."""
-    by_initial = groupby(sorted(words, key=lambda word: (word[:1], -len(word), word)), lambda word: word[:1])
-    branches = (b"%b(?:%b)" % (first, b"|".join(word[1:] for word in group)) for first, group in by_initial)
-    return rb"(?:(?<![\w\x80-\xff])|(?<=^\xef\xbb\xbf))(?:%b)(?![\w\x80-\xff])" % b"|".join(branches)
+    """As a Perl pattern, which allows for a BOM."""
+    return rb"(?:(?<![\w\x80-\xff])|(?<=^\xef\xbb\xbf))%b(?![\w\x80-\xff])" % _any_of(sorted(words))
+
+
+def _any_of(words: Sequence[bytes], depth: int = 0) -> bytes:
+    """Sorted words that start alike share a branch, so that a place is not tried once for each."""
+    if len(words) == 1 or depth == _DEEPEST_BRANCH:
+        return b"(?:%b)" % b"|".join(words) if words[1:] else words[0]
+    branches = []
+    for _, alike in groupby(words, lambda word: word[:1]):
+        start = commonprefix(group := list(alike)) or b""  # noqa: RUF071 - these are no paths.
+        branches.append(start + _any_of([word[len(start) :] for word in group], depth + 1))
+    return b"(?:%b)" % b"|".join(branches)

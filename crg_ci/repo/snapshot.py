@@ -1,13 +1,14 @@
 """A snapshot is a tree with some files replaced. The index and the work tree are HEAD's, with their edits."""
 
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import islice
 
 from crg_ci.repo import limits
 from crg_ci.repo.attributes import Attributes
-from crg_ci.repo.model import Blob, Where
+from crg_ci.repo.model import NO_SUFFIX, Blob, Where
 from crg_ci.repo.output import Delta, Entry, encode_path
 from crg_ci.repo.search import GREP_FILES, Grep
 from crg_ci.repo.skips import OVER_A_LIMIT, Rules, is_binary
@@ -31,7 +32,6 @@ class TreeSnapshot:
         self._missing: set[str] = set()
         self._allowed: set[str] = set()
         self._over_a_limit: set[str] = set()
-        self._by_suffixes: dict[tuple[tuple[str, ...], bool], list[str]] = {}
         self.withheld: set[str] = set()
         """Paths that the change skips, perhaps for a reason that only its other side shows."""
 
@@ -76,7 +76,7 @@ class TreeSnapshot:
                     unseen.update(filter(_has_no_suffix, paths))
                 to_read = [path for path in paths if path in unseen]
                 hits = set().union(*found.by_word.values()).intersection(paths) - unseen
-                hits = {entry.path for entry in self._unskipped(hits)}
+                hits = self._allowed_among(hits)
                 by_word.update({word: list(hits.intersection(held)) for word, held in found.by_word.items()})
             for path, held in self._scan(to_read, words, where):
                 for word in held:
@@ -130,11 +130,15 @@ class TreeSnapshot:
 
     def _unskipped(self, paths: Iterable[str]) -> list[Entry]:
         """As far as their paths tell."""
-        listing = self._listing
-        entries = [Entry.from_row(listing[p]) for p in paths if p in listing and p not in self.withheld]
-        ruled_out = self.path_reasons([entry for entry in entries if entry.path not in self._allowed])
-        self._allowed.update(entry.path for entry in entries if entry.path not in ruled_out)
-        return [entry for entry in entries if entry.path not in ruled_out]
+        allowed = self._allowed_among(set(paths := list(paths)))
+        return [Entry.from_row(self._listing[path]) for path in paths if path in allowed]
+
+    def _allowed_among(self, paths: set[str]) -> set[str]:
+        listing, paths = self._listing, paths - self.withheld
+        unjudged = [Entry.from_row(listing[path]) for path in paths - self._allowed if path in listing]
+        ruled_out = self.path_reasons(unjudged)
+        self._allowed.update(entry.path for entry in unjudged if entry.path not in ruled_out)
+        return paths & self._allowed
 
     def _with_sizes(self, paths: Iterable[str]) -> tuple[list[Entry], dict[str, int]]:
         """The unskipped ones that the clone has, and their sizes by id."""
@@ -144,20 +148,22 @@ class TreeSnapshot:
         return [entry for entry in entries if entry.oid in sizes], sizes
 
     def _paths_ending(self, where: Where) -> list[str]:
-        key = suffixes, all_but = where.suffixes, where.all_but
-        if key not in self._by_suffixes:
-            takes_bare = where.takes_scripts
-            self._by_suffixes[key] = [
-                path
-                for path, lowered in zip(self._listing, self._lowered, strict=True)
-                if lowered.endswith(suffixes) != all_but
-                or (takes_bare and path.rfind(".") <= path.rfind("/"))
-            ]
-        return self._by_suffixes[key]
+        wanted = {"" if suffix == NO_SUFFIX else suffix for suffix in where.suffixes}
+        groups = self._by_suffix.items()
+        if where.all_but:
+            return [path for suffix, paths in groups if not suffix or suffix not in wanted for path in paths]
+        return [path for suffix, paths in groups if suffix in wanted for path in paths]
 
     @cached_property
-    def _lowered(self) -> list[str]:
-        return list(map(str.lower, self._listing))
+    def _by_suffix(self) -> dict[str, list[str]]:
+        """In lower case. Files without one are under the empty string."""
+        as_written = defaultdict(list)
+        groups: dict[str, list[str]] = defaultdict(list)
+        for path in self._listing:
+            as_written[path[path.rfind(".") :]].append(path)
+        for end, paths in as_written.items():
+            groups[end.lower() if end[0] == "." and "/" not in end else ""] += paths
+        return groups
 
     def _is_worth_grepping(self, paths: list[str], where: Where) -> bool:
         """Files of other kinds may be of any size, and git reads them while the changed ones are parsed."""
@@ -171,7 +177,9 @@ class TreeSnapshot:
         listing = self._trees.listing(self._tree)
         paths = (*self._paths_ending(where), *(delta.path for delta in self._edits if not delta.new))
         rows = [listing[path] for path in paths if path in listing]
-        return Grep(self._store.git, self._tree, words, where, rows)
+        # git tries each suffix on each path, so it is only told of those that occur.
+        occurring = tuple(suffix for suffix in where.suffixes if suffix in self._by_suffix) or where.suffixes
+        return Grep(self._store.git, self._tree, words, where._replace(suffixes=occurring), rows)
 
 
 def _has_no_suffix(path: str) -> bool:

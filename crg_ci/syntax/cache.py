@@ -84,17 +84,28 @@ class ParseCache:
         source.drop_tree()
 
 
+def sides_to_parse(file: FileChange, parses: ParseCache) -> list[SourceFile]:
+    """The new side first. The old one is seldom needed unless it loses lines."""
+    before, after = parses.sides(file)
+    return [side for side in (after, before if any(edit.old for edit in file.edits) else None) if side]
+
+
 def _start(source: SourceFile) -> None:
     if not (source.has_facts and source.facts.is_complete):
         source.start_parsing()
 
 
-def look_ahead(items: Iterable[T], sources_of: Callable[[T], Iterable[SourceFile | None]]) -> Iterator[T]:
+def look_ahead(
+    items: Iterable[T], sources_of: Callable[[T], Iterable[SourceFile | None]], needs_trees: bool = False
+) -> Iterator[T]:
     """The items, each after the files of the next few have begun parsing."""
     waiting: deque[T] = deque()
     for item in items:
         for source in filter(None, sources_of(item)):
-            _start(source)
+            if needs_trees:
+                source.start_parsing()
+            else:
+                _start(source)
         waiting.append(item)
         if len(waiting) > _FILES_AHEAD:
             yield waiting.popleft()

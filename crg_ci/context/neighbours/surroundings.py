@@ -18,9 +18,16 @@ _MAX_NEAR_LINE = 400
 
 class Surroundings:
     def __init__(self, blob: Blob, source: SourceFile | None) -> None:
-        self.lines = split_lines(blob.data)
+        self._blob, self._source = blob, source
         self._documentation: dict[int, bool] = {}
-        self._layout = Layout(source) if source and not source.refusal else None
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self._blob.data)
+
+    @cached_property
+    def _layout(self) -> Layout | None:
+        return Layout(self._source) if self._source and not self._source.refusal else None
 
     def leading_to(self, rows: range) -> set[int]:
         """The signatures and control-flow headers that the rows stand under."""

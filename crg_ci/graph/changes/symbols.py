@@ -23,7 +23,13 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
     removed_rows, added_rows = Rows(edit.old for edit in file.edits), Rows(edit.new for edit in file.edits)
     now = {found.at: found for found in _touched(new, added_rows, file.path)}
     was = _touched(old and old.around(removed_rows.runs), removed_rows, file.path)
-    old = old and old.around(_rows_naming(old, [*was, *now.values()]))
+    symbols = []
+    if not removed_rows.runs:
+        # Lines that are only inserted into a body leave its head as it was, so the old file needs no parse.
+        grown = [each for each in now.values() if not added_rows.overlap(_head_rows(each))]
+        symbols += [_pair(file.path, each, now.pop(each.at)) for each in grown]
+    naming = list(_rows_naming(old, [*was, *now.values()])) if old else []
+    old = old.around(naming) if old and naming else None
     old_twins, new_twins = _Twins(old), _Twins(new)
     removed = []
     for definition in was:
@@ -32,7 +38,7 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
             now[twin.at] = twin
         else:
             removed.append(definition)
-    symbols, added = [], []
+    added = []
     for definition in now.values():
         twins = old_twins.of(definition)
         if not twins or (added_rows.cover(definition.rows) and len(new_twins.of(definition)) > len(twins)):
@@ -54,6 +60,11 @@ def changed_symbols(file: FileChange, old: SourceFile | None, new: SourceFile | 
     removed = [found for found in removed if not (new and _is_hidden(new, found, added_rows, removed_rows))]
     symbols += [ChangedSymbol(file.path, found, "removed") for found in removed if not found.local]
     return sorted(symbols, key=lambda symbol: (symbol.change == "removed", symbol.definition.at))
+
+
+def _head_rows(definition: Definition) -> range:
+    """With the row after its signature, where an insertion may continue that."""
+    return range(definition.rows.start, definition.signature_rows.stop + 1)
 
 
 def _is_hidden(new: SourceFile, old: Definition, added: Rows, removed: Rows) -> bool:
