@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -128,11 +128,13 @@ class CallerSearch:
             and definition.kind != "constructor"
             and not language.tests.injection.supplies(definition.kind)
         )
+        # A literal names its fields with no receiver.
+        is_lost_field = target.removed and definition.kind == "field"
         return Lead(
             search_word(target.spelled),
             target.path,
             "file" if stays_home else language.modules.reach(definition, target.path),
-            language.types.member_pattern if needs_receiver else "NAME",
+            language.types.member_pattern if needs_receiver and not is_lost_field else "NAME",
             frozenset(map(search_word, hints)),
             keyword=_declaring_keyword(target),
             needs_import=not language.tests.injection.supplies(definition.kind),
@@ -169,6 +171,10 @@ class CallerSearch:
     def _follow_links(self, path: str, source: SourceFile) -> set[bytes]:
         """Notes imports and exports of the targets, and returns the words for their names in this file."""
         words = set()
+        for step in self._removed_steps(source):
+            for match in self._matcher.link(path, step):
+                if match.dangling:
+                    self._record(path, source, step, match)
         for link in filter(lambda link: self._may_name_a_target(path, link), source.links):
             for match in self._matcher.link(path, link):
                 if link.is_a_use:
@@ -181,6 +187,15 @@ class CallerSearch:
                 if match.target.definition.kind == "constructor":
                     self._constructed.add(search_word(link.name))
         return words
+
+    def _removed_steps(self, source: SourceFile) -> Iterator[Link]:
+        """Names in the middle of an imported path, as `b` is in `a::b::C`, that the change has removed."""
+        for link in source.links:
+            step = link.target.of if isinstance(link.target, Member) and not link.optional else None
+            while isinstance(step, Member):
+                if self._matcher.was_removed(step.name):
+                    yield Link(step.name, step, step.at)
+                step = step.of
 
     def _follow_heirs(self, path: str, source: SourceFile) -> set[bytes]:
         """Notes the file's classes that inherit a constructor that is sought, and returns their words."""

@@ -58,6 +58,7 @@ CPP = C._replace(
         "begin clamp copy end exchange find get make_shared make_unique max min move size sort swap to_string"
     ),
     opens_a_library=r"\busing\s+namespace\s+(?:std|boost)\b",
+    opens_a_namespace=r"\bnamespace\s+(?:\w+::)*NAME",
     known_packages={"using namespace std;": CPP_STD},
     dynamic=r"\busing\s+[\w:<>]+::\w+\s*;|operator\s*->",
     excuse=r"\b(?:decltype|requires)\b",

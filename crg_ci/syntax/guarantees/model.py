@@ -89,6 +89,8 @@ class Guarantees(NamedTuple):
     """The library types whose members are all known, with those members."""
     opens_a_library: str = NEVER
     """Text that brings all of a library's names into a file, where no import says so."""
+    opens_a_namespace: str = ""
+    """Text that starts the namespace NAME, where lookups pass over namespaces."""
     needs_include: bool = False
     """A name that no included file defines is looked for outside the repository."""
     build_files: str = NEVER

@@ -15,6 +15,7 @@ from crg_ci.syntax.rules import children, part, text, words
 
 _MODULE_LINE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _VERSION = re.compile(r"[/.]v\d+$")
+_NAMED_TYPES = words("type_identifier qualified_type generic_type")
 
 
 def _call(node: Node, read: Read) -> Expr:
@@ -29,6 +30,21 @@ def _results(node: Node, read: Read) -> Expr:
     return Results(
         tuple(read(part(one, "type")) for one in listed for _ in one.children_by_field_name("name") or [one])
     )
+
+
+def _field_key(node: Node, read: Read) -> Expr:
+    """`Size` in `Cart{Size: 1}`."""
+    type_, key = part(node.parent and node.parent.parent, "type"), part(part(node, "key"), 0)
+    is_field = type_ and type_.type in _NAMED_TYPES and key and key.type == "identifier"
+    return rules.member_of(read(type_), key) if is_field else None
+
+
+def _is_another_key(node: Node) -> bool:
+    """That of a map, or of a literal whose type is left out."""
+    pair = node.parent
+    if pair is None or pair.type != "keyed_element" or part(pair, "key") != node:
+        return False
+    return _field_key(pair, lambda type_: None) is None
 
 
 def _read_links(node: Node, read: Read) -> Iterator[Link]:
@@ -74,6 +90,7 @@ GO = Language(
             "selector_expression": rules.member("operand", "field"),
             "qualified_type": rules.member("package", "name"),
             "call_expression": _call,
+            "keyed_element": _field_key,
             "generic_type": rules.generic("type", "type_arguments"),
             "index_expression": rules.generic("operand", "index"),
             "parameter_list": _results,
@@ -92,7 +109,8 @@ GO = Language(
             **rules.each("struct_type interface_type func_literal", rules.anonymous),
             **rules.each("interpreted_string_literal raw_string_literal int_literal", rules.builtin),
         },
-        labels={"keyed_element": "key", "package_clause": None},
+        labels={"package_clause": None},
+        is_label=_is_another_key,
         wrappers=words("type_declaration"),
         read_links=_read_links,
         call_pattern=r"NAME(?=[(\[{])",

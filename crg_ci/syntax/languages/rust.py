@@ -45,6 +45,11 @@ def _call(node: Node, read: Read) -> Expr:
     return Call(callee)
 
 
+def _field_key(node: Node, read: Read) -> Expr:
+    """`size` in `Cart { size: 1 }`."""
+    return rules.member_of(read(part(node.parent and node.parent.parent, "name")), part(node, "field"))
+
+
 def _bounds(node: Node, read: Read) -> Expr:
     """A library's trait may well be implemented here, so a bounded type stays unknown too."""
     return rules.either_of(*map(read, children(node)), None)
@@ -155,6 +160,7 @@ RUST = Language(
             "field_expression": rules.member("value", "field"),
             "macro_invocation": rules.call("macro"),
             "struct_expression": rules.call("name"),
+            "field_initializer": _field_key,
             "generic_function": rules.inner("function"),
             "array_type": rules.collection("element"),
             "index_expression": rules.element(0),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from crg_ci.graph.findings.proof.case import Case
-from crg_ci.graph.findings.proof.uses import is_plain_use, reading_gaps
+from crg_ci.graph.findings.proof.uses import is_plain_use, namespace_gaps, reading_gaps
 from crg_ci.graph.model import ChangedSymbol, Site
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
@@ -83,6 +83,7 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     assert guarantees.calls
     name, calls = symbol.definition.name, guarantees.calls
     yield from reading_gaps(site.path, workspace.source(site.path), use)
+    yield from namespace_gaps(case, site.path, use, workspace.source(symbol.path))
     for found in callees.functions:
         source = workspace.source(found.path)
         if re.search(guarantees.wrapper, header(source, found.binding.at), re.MULTILINE):

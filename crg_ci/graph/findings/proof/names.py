@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crg_ci.graph.findings.proof.case import Case
 from crg_ci.graph.findings.proof.top_level import expansion_gaps, top_level_gaps
-from crg_ci.graph.findings.proof.uses import asks_for, is_plain_use, reading_gaps
+from crg_ci.graph.findings.proof.uses import asks_for, is_plain_use, namespace_gaps, reading_gaps
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolve.values import (
     FOREIGN,
@@ -59,6 +59,9 @@ def gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
         yield "a lookup ends in code that can't be read"
     if isinstance(use, Reference):
         yield from reading_gaps(path, case.workspace.source(path), use)
+        yield from namespace_gaps(
+            case, path, use, case.before.workspace.source(case.before.path(target.path))
+        )
     yield from _text_gaps(case, target, places)
     if owners := [place.owner for place in places if place.owner]:
         yield from _member_gaps(case, target, site, owners)
@@ -104,6 +107,8 @@ def _is_sure(case: Case, path: str, expression: Expr, values: Values) -> bool:
         return is_missing(values)
     if isinstance(expression, Member):
         receivers = resolver.values(path, expression.of)
+        if case.guarantees(path).opens_a_namespace and all(isinstance(each, Module) for each in receivers):
+            return True
         return all(isinstance(each, Found) and each.binding.kind in MEMBER_HOLDERS for each in receivers)
     if not isinstance(expression, Name) or source.links_named(expression.name):
         return False

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from crg_ci.graph.findings.proof.case import Case
+from crg_ci.graph.resolve.values import Module
 from crg_ci.syntax import SourceFile
 from crg_ci.syntax.guarantees import guarantees_of
 from crg_ci.syntax.model import FUNCTION_KINDS, Member, Name, Qualifier, Reference, This
@@ -37,6 +39,17 @@ def reading_gaps(path: str, source: SourceFile, use: Reference) -> Iterator[str]
         for pattern in guarantees_of(source.language).narrowings:
             if matches_around(source.data[start : use.end], pattern, search_word(receiver.name)):
                 yield f"{receiver.name} may have another type there"
+
+
+def namespace_gaps(case: Case, path: str, use: Reference, home: SourceFile) -> Iterator[str]:
+    """Where lookups pass over namespaces, `lib::name` leads to a name of ours whatever `lib` is."""
+    opening, qualifier = case.guarantees(path).opens_a_namespace, use.name
+    if opening and isinstance(qualifier, Member) and isinstance(qualifier.of, Qualifier):
+        named = qualifier.of.named
+        spelled = named.name if isinstance(named, Name | Member) else ""
+        is_namespace = any(isinstance(each, Module) for each in case.resolver.values(path, qualifier.of))
+        if is_namespace and not matches_around(home.data, opening, search_word(spelled)):
+            yield f"{spelled or 'the global namespace'} may have another"
 
 
 def asks_for(source: SourceFile, name: str) -> bool:

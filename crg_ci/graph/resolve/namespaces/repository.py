@@ -4,6 +4,7 @@ from crg_ci.graph.resolve.namespaces.common import NameFinder
 from crg_ci.graph.resolve.values import (
     UNKNOWN,
     Found,
+    Missing,
     Module,
     Values,
 )
@@ -17,7 +18,10 @@ from crg_ci.syntax.project import folder_of, stem_of
 
 class InRepository(NameFinder):
     def offered(self, module: Module, name: str) -> Values:
-        return self._in_repository(module.importer, name, with_own_file=True) or (UNKNOWN,)
+        return self._in_repository(module.importer, name, with_own_file=True) or (
+            Missing(self._workspace.namespace(module.importer), name),
+            UNKNOWN,
+        )
 
     def _without_import(self, path: str, source: SourceFile, stars: list[Link], name: str) -> list[Values]:
         return [self._in_repository(path, name)]
