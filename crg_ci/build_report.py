@@ -170,4 +170,4 @@ def _encoding_warnings(change: Change) -> Iterator[str]:
     garbled = [file.path for file in change.files if decode(file.patch).encode() != file.patch]
     if garbled:
         others = f" and {plural(len(garbled) - 1, 'other file')}" if len(garbled) > 1 else ""
-        yield f"Bytes that are not UTF-8 are counted and shown as U+FFFD, in {garbled[0]}{others}."
+        yield f"Bytes that are not UTF-8 are shown as \\xNN, in {garbled[0]}{others}."

@@ -56,7 +56,7 @@ def test_other_encodings_keep_their_lines_and_callers(repo, encoding):
     report, context = measure(repo)
     assert callers(report) == [("till/pay.py", 6)]
     assert "round(sum(prices), 2)" in context
-    assert "\ufffd" in context
+    assert "+" + note.encode(encoding).decode("utf-8", "backslashreplace") in context
 
 
 def test_utf16_is_skipped_with_its_cause(shop):
@@ -71,7 +71,7 @@ def test_only_a_line_feed_ends_a_line(repo):
     report, context = measure(repo)
     assert [(symbol["name"], symbol["line"]) for symbol in report["symbols"]] == [("total", 2)]
     assert callers(report) == [("till/pay.py", 6)]
-    assert note in context
+    assert "+" + note[:-1].encode("unicode_escape").decode() + "\n" in context
 
 
 def test_a_change_of_line_ends_alone_is_not_an_empty_context(shop):

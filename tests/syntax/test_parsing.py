@@ -20,7 +20,8 @@ PYTHON = language_for("a.py")
 ROWS = ["def f(a):", "    return a", "    # why", "class C:", "    x = (1,", "2)", '"""', "é = 1", ""]
 # Parses a file on which the Kotlin grammar's scanner never returns, if it is given no final newline.
 SPINS = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits it as ignored.
 from crg_ci.syntax import bounded, parsing
 from crg_ci.cli.main import run
 def spinning(grammar, code):
