@@ -72,6 +72,7 @@ def build_graph(change: Change, parses: ParseCache, options: Options) -> Graph:
     related = related_search.run(resolver, files)
     searched = {file.change.path: file._replace(related=related.get(file.change.path, ())) for file in files}
     files = [searched.get(file.path) or outlines[file.path] for file in change.files]
+    workspace.searches.finish()
     warnings = (
         *_warnings(files),
         *workspace.limits_met.warnings(),

@@ -28,7 +28,9 @@ _MOST_LEFT_OUT = 200
 class Found(NamedTuple):
     by_word: Mapping[bytes, Sequence[str]]
     to_read: Collection[str]
-    """What git couldn't look at, and what is so large that a limit may apply to it."""
+    """What git couldn't look at."""
+    large: Collection[str] = ()
+    """A limit may apply to these."""
 
 
 class Grep:
@@ -75,9 +77,7 @@ class Grep:
             path = decode_path(name)
             for word in set(filter(None, words)):
                 by_word[word].append(path)
-            if path in large:
-                unseen.add(path)
-        return Found(by_word, unseen)
+        return Found(by_word, unseen, large)
 
     def _unusual_files(self) -> tuple[set[str], list[str]]:
         """The large ones, and those to leave out.

@@ -77,6 +77,7 @@ class TreeSnapshot:
                 to_read = [path for path in paths if path in unseen]
                 hits = set().union(*found.by_word.values()).intersection(paths) - unseen
                 hits = self._allowed_among(hits)
+                hits -= self._too_large(sorted(hits.intersection(found.large)), where)
                 by_word.update({word: list(hits.intersection(held)) for word, held in found.by_word.items()})
             for path, held in self._scan(to_read, words, where):
                 for word in held:
@@ -99,6 +100,13 @@ class TreeSnapshot:
                     yield entry.path, held
         if where.warns:
             self._over_a_limit |= over_a_limit
+
+    def _too_large(self, paths: list[str], where: Where) -> set[str]:
+        files = self._store.read_files(self._with_sizes(paths)[0])
+        over_a_limit = {entry.path for entry, data in files if self._is_over_a_limit(entry.path, data)}
+        if where.warns:
+            self._over_a_limit |= over_a_limit
+        return over_a_limit
 
     def _is_over_a_limit(self, path: str, data: bytes) -> bool:
         reason = self._rules.by_size(path, len(data)) or self._rules.by_content(path, data)

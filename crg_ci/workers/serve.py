@@ -24,6 +24,7 @@ def serve() -> None:
     finally:
         # What is left is the tidying up, which a signal would cut short.
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        gc.freeze()  # The parent waits for the exit, and a last collection would be most of it.
 
 
 def _answer() -> None:

@@ -84,8 +84,12 @@ class CallerSearch:
                 own_words[path].add(word)
                 self._leads.append(self._lead_to_alias(decode(word), path))
         # The targets' own files come first, as they may export them under other names to search for.
-        self._look_through({path: words for path, words in own_words.items() if self._is_wanted(path)})
+        own = self._workspace.parsed_ahead(sorted(filter(self._is_wanted, own_words)), own_words)
+        named = {path: self._with_aliases(path, source, own_words[path]) for path, source in own}
         self._candidates.prepare([*self._narrowed(self._leads), *also])
+        # Meanwhile, git searches.
+        for path, source in self._workspace.parsed_ahead(named):
+            self._look_in(path, source, named[path])
         while self._leads:
             leads, self._leads = self._narrowed(self._leads), []
             self._look_through(self._candidates.choose(leads))
@@ -111,7 +115,7 @@ class CallerSearch:
     def _look_through(self, words_by_path: dict[str, set[bytes]]) -> None:
         paths = [path for path in sorted(words_by_path) if not words_by_path[path] <= self._looked_at[path]]
         for path, source in self._workspace.parsed_ahead(paths, words_by_path):
-            self._look_in(path, source, words_by_path[path])
+            self._look_in(path, source, self._with_aliases(path, source, words_by_path[path]))
 
     def _lead(self, target: Target) -> Lead:
         definition, language = target.definition, self._workspace.language(target.path)
@@ -143,12 +147,15 @@ class CallerSearch:
             is_new=target.path in self._workspace.newcomers,
         )
 
-    def _look_in(self, path: str, source: SourceFile, words: set[bytes]) -> None:
+    def _with_aliases(self, path: str, source: SourceFile, words: set[bytes]) -> set[bytes]:
         words = words | self._follow_links(path, source)
         if words & self._constructed:
             words |= self._unsearched | self._follow_heirs(path, source)
         if carrying := words.intersection(self._matcher.carriers.paths):
             words |= self._follow_carriers(path, source, carrying)
+        return words
+
+    def _look_in(self, path: str, source: SourceFile, words: set[bytes]) -> None:
         fresh = words_in(source.data, words - self._looked_at[path])
         self._looked_at[path] |= words
         exported = {link.target for link in source.links if link.exported}
@@ -280,8 +287,8 @@ def _declaring_keyword(target: Target) -> bytes:
     definition = target.definition
     if definition.kind not in FUNCTION_KINDS or target.spelled != definition.name:
         return b""
-    keyword = re.search(rf"(\w+) {re.escape(definition.name)}\(", definition.signature)
-    return keyword[1].encode() if keyword else b""
+    before, named, _ = definition.signature.partition(f" {definition.name}(")
+    return re.split(r"\W", before)[-1].encode() if named else b""
 
 
 def _is_used(source: SourceFile, name: str) -> bool:
