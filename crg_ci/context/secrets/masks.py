@@ -62,11 +62,15 @@ class Source:
         shaped_rows = _rows_of((*map(re.escape, filter(text.__contains__, SHAPE_CUES)), LONG_LITERAL), text)
         return {*self._in_blocks, *named_rows, *(row + 1 for row in named_rows), *shaped_rows}
 
+    def _is_ruled_out(self, row: int) -> bool:
+        return self._asked > _ROWS_ASKED_SINGLY and row not in self._cued_rows
+
+    def is_plainly_clean(self, text: str, row: int) -> bool:
+        return self._is_ruled_out(row) and self.lines[row : row + 1] == [text]
+
     def at(self, row: int, is_changed: bool = True) -> list[_Found]:
         self._asked += 1
-        if not 0 <= row < len(self.lines) or (
-            self._asked > _ROWS_ASKED_SINGLY and row not in self._cued_rows
-        ):
+        if not 0 <= row < len(self.lines) or self._is_ruled_out(row):
             return []
         line = self.lines[row]
         spans = [
@@ -134,6 +138,8 @@ class Masks:
         return value in self._numbers
 
     def line(self, text: str, source: Source, row: int, is_changed: bool) -> str:
+        if source.is_plainly_clean(text, row):
+            return text
         return self._masked(text, source.in_quote(text, row, is_changed))
 
     def loose(self, text: str, path: str = "") -> str:
