@@ -5,10 +5,12 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
+SCRIPTS = Path(sysconfig.get_path("scripts"))
 PROJECT = Path(__file__).parent.parent
 GIT_VERSION = tuple(map(int, re.findall(rb"\d+", subprocess.check_output(["git", "version"]))[:2]))
 

@@ -8,7 +8,7 @@ import pytest
 
 import crg_ci
 from tests.cli.shop import EDIT, SHOP, stage_edit
-from tests.helpers import PROJECT, GitRepo
+from tests.helpers import GIT_VERSION, PROJECT, GitRepo
 from tests.tokens.vocabulary import write_vocabularies
 
 
@@ -50,9 +50,11 @@ def test_every_way_to_name_a_change(repo):
     assert crg_ci.analyze(repo.path, base=first, head=second).tokens == tokens
 
 
-@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
-def test_a_gitpython_repo_stands_for_its_path(tmp_path, object_format):
-    repo = stage_edit(GitRepo.init(tmp_path / "shop", f"--object-format={object_format}"))
+@pytest.mark.parametrize("form", ["--object-format=sha1", "--object-format=sha256", "--ref-format=reftable"])
+def test_a_gitpython_repo_stands_for_its_path(tmp_path, form):
+    if "reftable" in form and GIT_VERSION < (2, 45):
+        pytest.skip("reftable came with git 2.45")
+    repo = stage_edit(GitRepo.init(tmp_path / "shop", form))
     repo.git("clone", "-q", "--bare", ".", tmp_path / "bare.git")
     with git.Repo(repo.path) as opened, git.Repo(tmp_path / "bare.git") as bare:
         assert crg_ci.analyze(opened) == crg_ci.analyze(repo.path)

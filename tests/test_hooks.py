@@ -4,12 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 
 import pytest
 
 from tests.cli.shop import EDIT, SHOP
-from tests.helpers import PROJECT, GitRepo
+from tests.helpers import PROJECT, SCRIPTS, GitRepo
 from tests.installation import copy_project
 
 CONFIG = "repos:\n- repo: {url}\n  rev: {rev}\n  hooks:\n  - id: crg-ci\n  - id: crg-ci-push\n"
@@ -61,7 +60,7 @@ def managed(shop, published, monkeypatch):
 
 @pytest.fixture
 def plain(shop, monkeypatch):
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(SCRIPTS), prepend=os.pathsep)
     shutil.copytree(PROJECT / "hooks", shop.path / ".git" / "hooks", dirs_exist_ok=True)
     return shop
 
@@ -109,7 +108,9 @@ def test_from_ref_and_to_ref_measure_the_range(managed):
     assert "cart.py" in pre_commit(managed, "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD")
 
 
-def test_each_push_measures_what_is_new_and_never_what_is_staged(hooked):
+def test_each_push_measures_what_is_new_and_never_what_is_staged(hooked, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")  # So that the line of files names them all.
+
     def pushed(*args):
         hooked.stage({"staged.py": "x = 1\n"})
         output = succeed(hooked, "git", "push", "origin", *args)

@@ -74,6 +74,9 @@ class Page:
                 line.pop()
             self._add(line)
 
+    def fits(self, text: str, width: int) -> bool:
+        return _cells(text) <= width
+
     def shorten(self, path: str, width: int) -> str:
         """Safe text that fits the width, by giving up its start."""
         text = terminal_text(path, self.encoding)

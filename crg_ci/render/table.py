@@ -61,13 +61,32 @@ def _measurement(page: Page, report: Report, is_detailed: bool) -> None:
         _fact(page, "graph", wording.composition(report))
         _fact(page, "callers", wording.callers(report))
         _fact(page, "basis", wording.basis(report))
-    elif not page.lines[-1]:
-        page.lines.pop()
+    else:
+        if not page.lines[-1]:
+            page.lines.pop()
+        _fact(page, "files", _costliest_in_a_line(page, report))
     _fact(page, "folded", wording.folded(report))
     _fact(page, "masked", wording.masked(report))
     _skips(page, report)
     if is_detailed:
         page.blank()
+
+
+def _costliest_in_a_line(page: Page, report: Report) -> str:
+    files, room = wording.costliest_first(report), page.width - _LABEL
+    named: list[str] = []
+
+    def line(entries: list[str]) -> str:
+        rest = len(files) - len(entries)
+        return ", ".join(entries) + (f" and {rest:,} more" if rest else "")
+
+    for file in files:
+        facts = ("" if file.status == "modified" else f" ({file.status})") + f" {file.tokens.graph:,}"
+        entry = page.shorten(file.path, room - len(line([facts]))) + facts
+        if named and not page.fits(line([*named, entry]), room):
+            break
+        named.append(entry)
+    return line(named)
 
 
 def _skips(page: Page, report: Report) -> None:
@@ -105,7 +124,8 @@ def _verdict(page: Page, report: Report, is_detailed: bool) -> None:
     for caveat in caveats[:most]:
         page.paragraph(Span("warning: ", "bold yellow"), caveat)
     if len(caveats) > most:
-        page.line(Span(f"{plural(len(caveats) - most, 'more warning')}: see --format markdown", "dim"), "")
+        where = "--verbose" if len(caveats) <= _WARNINGS else "--format markdown"
+        page.line(Span(f"{plural(len(caveats) - most, 'more warning')}: see {where}", "dim"), "")
     status, reasons = report.gate
     if status == "off" and report.status == "empty":
         return

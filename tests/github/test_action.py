@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,7 @@ import yaml
 from crg_ci.github.inputs import input_arguments
 from tests.github.runner import cart, read_outputs
 from tests.github.standin import TOKEN
-from tests.helpers import PROJECT, linux_only
+from tests.helpers import PROJECT, SCRIPTS, linux_only
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text("utf-8"))
 STEPS = ACTION["runs"]["steps"]
@@ -152,7 +151,7 @@ def test_the_gitlab_job_leaves_out_the_target_branchs_new_work(hub, is_merged_re
     env = {
         "CI_MERGE_REQUEST_DIFF_BASE_SHA": hub.start,
         "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target if is_merged_result else "",
-        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
+        "PATH": os.pathsep.join([str(SCRIPTS), os.environ["PATH"]]),
     }
 
     script = "\n".join(line for line in job["script"] if "pip install" not in line)

@@ -3,7 +3,6 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +10,10 @@ from crg_ci.history.plan import plan
 from crg_ci.history.replay import replay
 from crg_ci.history.suite import SuiteEntry
 from crg_ci.workers import as_finished
-from tests.helpers import posix_only
+from tests.helpers import SCRIPTS, posix_only
 from tests.history.samples import grow, read_csv
 
-PROGRAM = Path(sys.executable).with_name("crg-ci")
+PROGRAM = SCRIPTS / "crg-ci"
 
 
 def tasks_of(repo):

@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -14,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from crg_ci.mcp.tools import DEFAULT_CAP, Tools
 from crg_ci.tokens.approx import approx
 from tests.cli.shop import CART, EDIT, SHOP
-from tests.helpers import PROJECT
+from tests.helpers import PROJECT, SCRIPTS
 from tests.history.samples import module
 
 BROKEN = {"cart.py": CART.replace("def total", "def whole")}
@@ -152,7 +151,7 @@ def test_the_documented_stop_hook_blocks_once_on_breakage(repo):
     blocks = re.findall(r"```json\n(.*?)```", (PROJECT / "docs/agents.md").read_text("utf-8"), re.DOTALL)
     (config,) = [block for block in map(json.loads, blocks) if "hooks" in block]
     command = config["hooks"]["Stop"][0]["hooks"][0]["command"]
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    env = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 
     def stop(again=False):
         event = json.dumps({"stop_hook_active": again})

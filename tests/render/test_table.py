@@ -81,6 +81,14 @@ def test_three_thousand_files_fit_one_screen():
     assert lines[-1] == "Gate FAILED. The context is too large."
 
 
+@pytest.mark.parametrize("columns", [40, 60, 200])
+def test_a_pass_names_its_costliest_files_in_one_line(monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    lines = render(huge()._replace(gate=Gate("passed", ())), length="brief").splitlines()
+    at = lines.index(row("\n".join(lines), "files"))
+    assert lines[at].endswith("2999.py 3,599 and 2,999 more") and lines[at + 1].startswith("skipped")
+
+
 def test_nothing_but_skipped_files():
     text = render(report(skipped=(SkippedFile("uv.lock", "lock file"),)))
     assert "uv.lock (lock file)" in text and "--include" in text

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from crg_ci.errors import RepositoryError, UsageError
@@ -50,7 +52,7 @@ def test_a_range_starts_at_the_merge_base(forked):
 
 def test_two_ends_can_be_compared_as_they_are(forked):
     assert paths(read(forked, base="main", from_merge_base=False)) == ["main.py", "topic.py"]
-    empty_tree = forked.git("hash-object", "-t", "tree", "/dev/null")
+    empty_tree = forked.git("hash-object", "-t", "tree", os.devnull)
     change = read(forked, base=empty_tree, head="HEAD^{tree}", from_merge_base=False)
     assert (paths(change), change.info[1:]) == (["base.py", "topic.py"], (None, None))
 

@@ -6,6 +6,7 @@ import pytest
 from crg_ci.errors import RepositoryError
 from crg_ci.repo import Repository, Selection
 from crg_ci.repo.model import Where
+from tests.helpers import posix_only
 from tests.repo.reading import (
     HOSTILE_ENVIRONMENT,
     clone,
@@ -63,6 +64,7 @@ def test_a_search_says_which_word_is_where_and_can_leave_suffixes_out(repo):
         assert found == {b"one": ["Makefile"], b"two": ["b.txt"]}
 
 
+@posix_only
 @pytest.mark.parametrize("words", [range(8, 10), range(20)])
 def test_a_git_without_pcre_finds_the_same(repo, tmp_path, monkeypatch, words):
     repo.commit({"a.py": "word9\n", "b.py": "other\n"})

@@ -15,7 +15,7 @@ from crg_ci.setup import origin
 from crg_ci.setup.hook import add_hook
 from crg_ci.setup.workflow import add_workflow
 from tests.cli.shop import CART, EDIT, SHOP
-from tests.helpers import PROJECT, run_crg
+from tests.helpers import PROJECT, SCRIPTS, run_crg
 from tests.history.samples import grow, module
 
 HOOKS = ".pre-commit-config.yaml"
@@ -111,7 +111,7 @@ def test_bad_input_is_refused_before_any_file_is_changed(repo, tmp_path):
 
 @pytest.mark.parametrize("is_on_path", [True, False])
 def test_the_hook_gates_a_commit_through_pre_commit(repo, tmp_path, monkeypatch, is_on_path):
-    scripts = str(Path(sys.executable).parent)
+    scripts = str(SCRIPTS)
     others = [part for part in os.get_exec_path() if not list(Path(part).glob("crg-ci*"))]
     monkeypatch.setenv("PATH", os.pathsep.join([scripts] * is_on_path + others))
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "home"))
