@@ -14,7 +14,7 @@ from crg_ci.context.fold.moved import fold_moved
 from crg_ci.context.fold.reformatted import fold_reformatted
 from crg_ci.context.fold.repeated import fold_repeated_lines
 from crg_ci.context.fold.repeated_hunks import fold_repeated_hunks
-from crg_ci.context.fold.savings import Savings
+from crg_ci.context.fold.savings import Savings, unfolded_excerpt
 from crg_ci.context.fold.sheet import Sheet
 from crg_ci.context.lines.model import Excerpt
 from crg_ci.graph import Graph
@@ -58,8 +58,6 @@ def fold(
     with savings.of("long_lines"):
         for sheet in surviving:
             fold_long_lines(sheet, is_secret)
-    excerpts = {
-        sheet.path: folded_excerpt(sheet, graph.parses, options) for sheet in sheets if sheet.is_folded
-    }
-    savings.of_shared_headings(list(excerpts.values()))
-    return Folding(excerpts, tuple(savings.by_kind.items()))
+    folded = {sheet: folded_excerpt(sheet, graph.parses, options) for sheet in sheets if sheet.is_folded}
+    saved = savings.by_kind(folded, lambda sheet: unfolded_excerpt(sheet, graph.parses, options))
+    return Folding({sheet.path: each for sheet, each in folded.items()}, tuple(saved.items()))

@@ -18,6 +18,9 @@ class Tokens(defaultdict[int, list[str]]):
         super().__init__(list)
 
     def add_verbatim(self, row: int, text: str) -> None:
+        if "\n" not in text:
+            self[row].append(text.removesuffix("\r"))
+            return
         for offset, line in enumerate(text.split("\n")):
             self[row + offset].append("\n" * bool(offset) + line.removesuffix("\r"))
 

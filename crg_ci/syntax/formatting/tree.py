@@ -14,6 +14,8 @@ _HOLDS_LITERALS = frozenset({"concatenated_string", "chained_string"})
 _HAS_ITS_PLACE = re.compile(r"#!|=begin|#.{0,40}coding[:=]")
 """Comments that work only where they stand."""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_COMMON_LEAVES = frozenset(("identifier", "property_identifier", "field_identifier", *"()[]{}.:="))
+"""Most tokens are one of these, which are read by a shorter way."""
 _MAX_DEPTH = 150
 
 
@@ -41,7 +43,8 @@ class _Reader:
         self._lines = data.split(b"\n")
         self._indents = [b""]
         self._brackets = 0
-        self._continued_row = -1
+        self._plain_leaves = _COMMON_LEAVES.difference(style.spare_marks, style.spellings)
+        self._row = self._continued_row = -1
         self.is_misaligned = False
         """The grammar accepts indentation that the language refuses, and guesses at the blocks."""
 
@@ -82,22 +85,33 @@ class _Reader:
         return None
 
     def _children(self, parent: Node, depth: int, bare: bool = False) -> None:
-        children, rows, brackets = parent.children, self._rows, self._brackets
+        children, rows, brackets, data = parent.children, self._rows, self._brackets, self._data
         text_types, gap = self._style.text_holders.get(parent.type), self._style.gap
         at, at_row = parent.start_byte, parent.start_point[0]
+        is_plain = not (bare or parent.has_error or parent.type in self._style.blocks)
         for index, child in enumerate(children):
             kind, start = child.type, child.start_byte
             if text_types and kind in text_types:
                 continue
             if start > at:
-                (self._markup_text if text_types else self.between)(at, start, at_row)
-                if index and gap and (token := gap(parent, children[index - 1], child, self._data[at:start])):
+                if text_types or not data[at:start].isspace():
+                    (self._markup_text if text_types else self.between)(at, start, at_row)
+                if index and gap and (token := gap(parent, children[index - 1], child, data[at:start])):
                     self.tokens[at_row].append(token)
             at, at_row = child.end_byte, child.end_point[0]
             if self._style.has_logical_lines and not self._brackets:
                 self._check_alignment(child)
-            is_wanted = rows[bisect_left(rows, child.start_point[0] - 1)] <= at_row + 1
-            if is_wanted and not (bare and kind in "()"):
+            row = child.start_point[0]
+            if rows[bisect_left(rows, row - 1)] > at_row + 1:
+                pass
+            elif (
+                is_plain
+                and row == at_row == self._row
+                and kind in self._plain_leaves
+                and not child.child_count
+            ):
+                self.tokens[row].append(data[start:at].decode("latin-1"))
+            elif not (bare and kind in "()"):
                 self._child(parent, children, index, depth + 1)
             self._brackets += (kind in _OPENING) - (kind in _CLOSING)
         self._brackets = brackets
@@ -135,7 +149,9 @@ class _Reader:
             self.is_misaligned |= not is_continued and self._indent(row) != self._indents[-1]
 
     def _line_start(self, row: int, column: int) -> None:
-        style = self._style
+        if row == self._row:
+            return
+        style, self._row = self._style, row
         if style.has_logical_lines and not self._brackets and self._is_first(row, column):
             self.tokens[row] += ["new line"] * (row != self._continued_row)
         elif style.line_break_counts and self._is_first(row, column):
