@@ -6,9 +6,12 @@ from crg_ci.graph.model import ChangedSymbol, Site
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import Found
 from crg_ci.syntax.guarantees import guarantees_of
-from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, Definition, Name
+from crg_ci.syntax.model import DEFAULT_EXPORT, FUNCTION_KINDS, Anonymous, Definition, Name
 from crg_ci.syntax.outline import spelled_base
 from crg_ci.text import decode
+
+# The parameters of a handler that a server finds by a setting or an interface.
+_TAKES_A_REQUEST = re.compile(r"\(.*(?:\b(?:req|request)\b|Request\b|\bevent\b.*\bcontext\b)")
 
 
 def is_run_from_outside(resolver: Resolver, symbol: ChangedSymbol) -> bool:
@@ -17,7 +20,8 @@ def is_run_from_outside(resolver: Resolver, symbol: ChangedSymbol) -> bool:
     sure = [site for site in symbol.callers if site.confidence == "resolved" and not _is_inside(site, symbol)]
     if not any(site.call for site in sure):
         is_handed_over = bool(sure) and definition.kind != "property"
-        return is_handed_over or _is_offered(resolver, symbol.path, definition)
+        is_handler = _TAKES_A_REQUEST.search(definition.signature) is not None
+        return is_handed_over or is_handler or _is_offered(resolver, symbol.path, definition)
     return any(
         _is_offered(resolver, site.path, site.within) if site.within else _is_in_a_callback(resolver, site)
         for site in sure
@@ -29,11 +33,18 @@ def _is_inside(site: Site, symbol: ChangedSymbol) -> bool:
 
 
 def _is_offered(resolver: Resolver, path: str, definition: Definition) -> bool:
-    """By a decorator or an attribute, by a place in a library's subclass, or as its file's default export."""
+    """By a decorator or an attribute, by a place in a library's subclass, or as an export that is sought."""
     source = resolver.workspace.source(path)
     if _is_marked(resolver, path, definition):
         return True
+    holder = source.scope(source.binding_at(definition.at).scope)
+    for link in source.links_named(DEFAULT_EXPORT):
+        if isinstance(link.target, Anonymous) and link.target.at == holder.start and not link.whole:
+            return holder.kind == "object"
     if not definition.member:
+        is_exported = any(link.exported for link in source.links_named(definition.name))
+        if is_exported and re.fullmatch(guarantees_of(source.language).sought_exports, definition.name):
+            return True
         defaults = (link.target for link in source.links_named(DEFAULT_EXPORT) if link.exported)
         return definition.name == DEFAULT_EXPORT or any(
             isinstance(target, Name) and target.name == definition.name for target in defaults

@@ -44,7 +44,7 @@ C = Guarantees(
     search_path=(b"include_next",),
     generator=r"^\s*" + _MACRO_CALL + r"|#\s*include|\b(?:union|struct)\s*\{",
     expansion=r"^" + _MACRO_CALL + r"|##",
-    guards=(r"(?:#\s*ifn?def\s+|\bdefined[ (]*|#\s*(?:el)?if\b.*)NAME",),
+    guards=(r"(?:#\s*ifn?def\s+|\bdefined[ (]*|#\s*(?:el)?if\b.*)NAME", r"\bif *\(NAME\) *\w+\("),
     conditions=dict.fromkeys(
         ("preproc_if", "preproc_ifdef", "preproc_elif", "preproc_else"), _NO_INCLUDE_GUARD
     ),

@@ -50,6 +50,10 @@ JAVASCRIPT = Guarantees(
     ),
     wrapper=_DECORATOR,
     registration=_DECORATOR,
+    sought_exports=(
+        r"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|action|handler?|load(?:er)?|middleware|(?:de)?activate|"
+        r"get(?:ServerSide|Static)\w+|generate(?:Metadata|StaticParams)"
+    ),
     binds_late=True,
     guards=(
         *_ASKS,
@@ -62,6 +66,7 @@ JAVASCRIPT = Guarantees(
         r"\b(?:is|has|assert)(?:[A-Z]\w*)?(?:<.*>)?\(NAME[,)]",
     ),
     excuse=r"\bimport\(.*\)\s*\.catch\b|@ts-(?:ignore|expect-error)|\bas any\b|[tT]hrow(?:s|Error)?\(",
+    conditions={"try_statement": r"\bcatch\s*(?:\(\w*\)\s*)?\{\s*\}"},
     reading_is_safe=True,
 )
 
@@ -71,6 +76,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
     # The compiler goes by what a class declares, whatever its decorators do when they run.
     generator=NEVER,
     guards=_ASKS,
+    conditions={},
     binds_late=False,
     reading_is_safe=False,
     calls=Calls(

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from crg_ci.syntax.guarantees.model import Arguments, Calls, Guarantees, any_but
-from crg_ci.syntax.guarantees.standard_names import JAVA_LANG, JAVA_PACKAGES
+from crg_ci.syntax.guarantees.standard_names import JAVA_LANG, JAVA_PACKAGES, KOTLIN_DEFAULTS, SCALA_DEFAULTS
 from crg_ci.syntax.rules import words
 
 _ANNOTATION = any_but(
@@ -17,7 +17,8 @@ _THROWABLE = (
 
 JAVA = Guarantees(
     dialect="java",
-    platform_names=JAVA_LANG,
+    # Kotlin compiles a file's functions into a class that is named after it.
+    platform_names=rf"{JAVA_LANG}|\w+Kt",
     known_packages=JAVA_PACKAGES,
     inert_packages=(
         r"(?:javax?|jakarta|androidx\.annotation|com\.fasterxml|com\.google\.(?:common|errorprone|gson|inject)|"
@@ -44,6 +45,7 @@ JAVA = Guarantees(
 
 KOTLIN = JAVA._replace(
     dialect="kotlin",
+    platform_names=f"{JAVA_LANG}|{KOTLIN_DEFAULTS}",
     prelude=words(
         "Any ArrayDeque Comparator Lazy Nothing Pair Regex Result TODO Triple arrayListOf arrayOf "
         "arrayOfNulls assert buildList buildMap buildSet buildString byteArrayOf check checkNotNull "
@@ -82,6 +84,7 @@ def _tupled(arguments: Arguments) -> Iterator[Arguments]:
 
 SCALA = JAVA._replace(
     dialect="scala",
+    platform_names=f"{JAVA_LANG}|{SCALA_DEFAULTS}",
     prelude=words(
         "Any AnyRef BigDecimal BigInt Function LazyList Left Nil None Nothing Numeric Ordered Ordering "
         "Product Range Right Some Stream assert assume classOf identity implicitly locally print printf "

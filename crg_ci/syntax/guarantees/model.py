@@ -128,6 +128,8 @@ class Guarantees(NamedTuple):
     """Before a function's name: what can change the arguments that it takes."""
     registration: str = NEVER
     """Before a function's name: what can hand it to a framework."""
+    sought_exports: str = NEVER
+    """Names that frameworks look for among a file's exports."""
     binds_late: bool = False
     """Members are looked up when the code runs, so `self` may have those of any class mixed in with it."""
 

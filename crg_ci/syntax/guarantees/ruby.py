@@ -71,6 +71,7 @@ RUBY = Guarantees(
     guards=(r"\b(?:defined\?|respond_to\?|const_defined\?|method_defined\?).*NAME",),
     conditions={
         "begin": r"\brescue\b.*\b(?:Name|NoMethod|Argument)Error",
+        "rescue_modifier": "",
         "call": r"\A(?:assert_raises?|expect *\{|lambda|proc)",
     },
     calls=Calls(

@@ -35,7 +35,7 @@ RUST = Guarantees(
         "AsRef": "as_ref",
         "AsMut": "as_mut",
     },
-    build_files=r"(?:^|/)build\.rs$",
+    build_files=r"(?:^|/)(?:build\.rs|Cargo\.toml)$",
     may_define=(r"\b(?:fn|const|static(?: mut| ref)?|type|struct|enum|union|trait|macro_rules!)\s+NAME",),
     reopens=(r"\bimpl\b[^{;]*\bfor\s+(?:[&\w]+::|&(?:mut )?)*NAME", r"^\w+!\s*[({\[][^;{}]*NAME"),
     generator=_ATTRIBUTE + r"|^\s*[\w:]+!\s*[({\[]",

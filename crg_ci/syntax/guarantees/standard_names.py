@@ -25,6 +25,24 @@ JAVA_PACKAGES = {
         r"StreamTokenizer"
     ),
 }
+KOTLIN_DEFAULTS = _any_of(
+    r"\w*[aA]rrayOf \w*Array U(?:Byte|Short|Int|Long) \w*(?:Range|Progression|Iterator) Mutable\w+ "
+    r"Abstract(?:Mutable)?(?:Collection|List|Map|Set) LinkedHashSet Match(?:Group\w*|Result) RegexOption "
+    r"Annotation\w* DeepRecursive\w+ Function\d* Grouping IndexedValue Jvm\w+ KotlinVersion OptIn "
+    r"RandomAccess Sequence Suppress Target Retention Throws Volatile Synchronized Transient Typography "
+    r"Charsets lazyOf naturalOrder reverseOrder nulls(?:First|Last) readlnOrNull suspend"
+)
+SCALA_DEFAULTS = _any_of(
+    r"AnyVal App Array Console Either Enumeration Equiv Fractional Function\d+ IndexedSeq Integral "
+    r"IterableOnce Option Partial(?:Function|Ordering) Seq Symbol Tuple\d* ValueOf Vector valueOf"
+)
+SWIFT_STANDARD = _any_of(
+    r"(?:Any|Async|Checked|Closed|Coding|Contiguous|Custom|Expressible|Key|Lazy|Mutable|Partial|Random|Raw|"
+    r"Throwing|Unicode|Unsafe)[A-Z]\w+ (?:with|unsafe)[A-Z]\w+ U?Int\d* Float\d+ \w+(?:Sequence|Collection) "
+    r"Task(?:Group|Local|Priority) \w+Clock Actor ArraySlice CancellationError CommandLine Decoder Encoder "
+    r"Hasher MainActor MemoryLayout Mirror Numeric ObjectIdentifier OptionSet Slice StaticString Substring "
+    r"Unmanaged assertionFailure numericCast preconditionFailure readLine repeatElement sequence type"
+)
 
 DOTNET = _any_of(
     r"\w*(?:Exception|Attribute|EventArgs|Comparer|Stream|Reader|Writer|Encoding|Enumerable|Enumerator) "

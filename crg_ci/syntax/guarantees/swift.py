@@ -1,6 +1,6 @@
 from crg_ci.syntax.guarantees.c import C
 from crg_ci.syntax.guarantees.model import Calls, Guarantees, any_but
-from crg_ci.syntax.guarantees.standard_names import FOUNDATION
+from crg_ci.syntax.guarantees.standard_names import FOUNDATION, SWIFT_STANDARD
 from crg_ci.syntax.rules import words
 
 _MACRO = any_but(
@@ -14,6 +14,7 @@ SWIFT = Guarantees(
         "Hashable Identifiable Never Optional Range Regex Sendable Sequence Task Void abs assert debugPrint "
         "dump fatalError max min precondition print stride swap zip"
     ),
+    platform_names=SWIFT_STANDARD,
     # It passes the C library on.
     known_packages={"import Foundation": "|".join([FOUNDATION, *sorted(C.prelude)])},
     universal_members=r"rawValue|allCases|hashValue|self",

@@ -3,7 +3,7 @@ import pytest
 import crg_ci
 from tests.graph.scenario import analyze, cases, check_breakage
 
-SUBJECTS = ("exports", "calls", "members", "everyday", "unproven", "harmless")
+SUBJECTS = ("exports", "calls", "members", "everyday", "unproven", "harmless", "guards")
 
 
 @pytest.mark.parametrize(
@@ -168,3 +168,24 @@ def test_what_counts_as_a_test(repo, path, is_test):
     )
     assert [caller.test for caller in report.symbols[0].callers] == [is_test]
     assert bool(untested(report)) != is_test
+
+
+def test_a_deleted_file_that_git_has_long_ignored_may_be_built(repo):
+    repo.commit({"conf.js": "export const a = 1;\n", "u.js": "import { a } from './conf';\n"})
+    repo.commit({".gitignore": "conf.js\n"})
+    repo.stage({"conf.js": None})
+    assert not [finding for finding in crg_ci.analyze(repo.path).findings if finding.is_breakage]
+
+
+def test_a_likely_break_is_a_line_in_the_context_and_no_finding(repo):
+    scenario = """
+        === Badge.java
+        «→@lombok.Data»
+        class Badge { «void setLevel(int level) {}→» }
+        === Desk.java
+        class Desk { void promote(Badge badge) { badge.setLevel(2); } }
+    """
+    assert analyze(repo, scenario, fail_on_breakage=True).gate.status == "passed"
+    context = repo.crg("context").stdout
+    assert "May be broken: still using Badge.setLevel" in context
+    assert "badge.setLevel(2)" in context

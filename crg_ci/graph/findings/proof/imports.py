@@ -47,6 +47,7 @@ def _search_path_gaps(case: Case, gone: str, site: Site, module: str) -> Iterato
     if not guarantees.search_path:
         return
     yield from case.outside.dependency_gaps(site.path)
+    yield from case.outside.copy_gaps(gone, site.path)
     if source.language.modules.is_standard(module) or module in map(str.lower, guarantees.prelude):
         yield f"the language has its own {module}"
     quoted = [f"{quote}{module}{quote}".encode(errors="replace") for quote in "'\""]

@@ -144,8 +144,6 @@ def _text_gaps(case: Case, target: Target, places: list[Missing]) -> Iterator[st
 def _member_gaps(case: Case, target: Target, site: Site, owners: list[Found]) -> Iterator[str]:
     workspace, name, use = case.workspace, target.definition.name, site.use
     source, guarantees = workspace.source(site.path), case.guarantees(site.path)
-    if case.guarantees(target.path).dialect != guarantees.dialect:
-        yield f"{target.path} was in another language"
     if guarantees.reading_is_safe and isinstance(use, Reference) and not use.call:
         yield "reading a missing member is no error"
     is_field = target.definition.kind == "field" and _holder(case, target).kind in TYPE_KINDS

@@ -11,7 +11,7 @@ from crg_ci.graph.files.workspace import Workspace
 from crg_ci.repo.model import Change, FileChange
 from crg_ci.syntax import SourceFile, language_of
 from crg_ci.syntax.guarantees import guarantees_of
-from crg_ci.syntax.languages import family_suffixes
+from crg_ci.syntax.languages import family_suffixes, is_test_path
 from crg_ci.syntax.model import STAR, Imported, Link
 from crg_ci.syntax.namespaces import Packages
 from crg_ci.syntax.project import folder_of, folders_above, join, stem_of
@@ -19,6 +19,9 @@ from crg_ci.text import decode
 from crg_ci.words import all_words, search_word
 
 _PROSE = re.compile(r"(?:\.(?:md|mdx|rst|txt|adoc|rdoc|po)|(?:^|/)[A-Z][A-Z_-]+)$")
+_BORROWED = re.compile(
+    r"(?i)(?:^|/)(?:vendor\w*|(?:third|3rd)[-_]?party|extern(?:al)?|deps|stubs?|polyfills?)[/.]"
+)
 _VERSION_WORD = re.compile(rb".{,2}|.*\d.*|snapshot|alpha|beta|final|release")
 
 
@@ -64,6 +67,19 @@ class Outside:
                 words -= set(all_words(file.old.data.lower())) if file.old else set()
                 if not all(map(_VERSION_WORD.fullmatch, words)):
                     yield f"{file.path} may add a library that has it"
+
+    def copy_gaps(self, home: str, user: str) -> Iterator[str]:
+        """A vendored copy or a test's stub goes, and the library itself may answer."""
+        is_borrowed = _BORROWED.search(home) and not _BORROWED.search(user)
+        if is_borrowed or (is_test_path(home) and not is_test_path(user)):
+            yield f"{home} may have stood in for a library"
+
+    def is_a_new_dependency(self, name: str, user: str) -> bool:
+        manifests, word = self._workspace.language(user).modules.manifests, search_word(name)
+        pattern = f"{manifests}|{guarantees_of(self._workspace.language(user)).build_files}"
+        return any(
+            word in gained for path, gained in self._gained_in_unread.items() if re.search(pattern, path)
+        )
 
     def is_in_a_manifest(self, name: str, user: str) -> bool:
         """Whether one above a file quotes the name, in any letter case and with any separators."""

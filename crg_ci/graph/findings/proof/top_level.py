@@ -10,7 +10,6 @@ from crg_ci.graph.findings.proof.uses import asks_for
 from crg_ci.graph.model import Site, Target
 from crg_ci.graph.resolve.values import Missing
 from crg_ci.syntax import SourceFile
-from crg_ci.syntax.languages import is_test_path
 from crg_ci.syntax.model import (
     FILE_SCOPE,
     FUNCTION_KINDS,
@@ -82,6 +81,8 @@ def _ambient_gaps(case: Case, target: Target, site: Site, source: SourceFile) ->
     workspace, name, guarantees = case.workspace, target.definition.name, case.guarantees(site.path)
     if guarantees.provides(name) or source.language.scoping.is_implicit(name):
         yield f"the language has its own {name}"
+    if case.outside.is_a_new_dependency(name, site.path):
+        yield "a new dependency has its name"
     old = _old_source(case, target)
     written = b"\n".join(old.lines[target.definition.rows.start : target.definition.rows.stop])
     if any(matches_around(written, pattern, search_word(name)) for pattern in guarantees.stands_in):
@@ -113,10 +114,7 @@ def _whole_import_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
         if home in included or _is_declared_in(case, target, included):
             yield from _may_have(case, target, case.outside.opened(source))
             return
-        needs_include = case.guarantees(site.path).needs_include and not _are_loaded_together(
-            case, home, site
-        )
-        if needs_include or (is_test_path(home) and not is_test_path(site.path)):
+        if case.guarantees(site.path).needs_include and not _are_loaded_together(case, home, site):
             yield f"it didn't include {home}"
         files = [(path, case.before.workspace.source_if_any(path)) for path in included]
         libraries = {library for path, each in files for library in case.outside.libraries(path, each)}
@@ -154,6 +152,7 @@ def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
     old, definition = _old_source(case, target), target.definition
     package, users = old.package, case.workspace.source(site.path).package
     yield from case.outside.dependency_gaps(site.path)
+    yield from case.outside.copy_gaps(target.path, site.path)
     is_anothers = min(package.count("."), users.count(".")) > 1 and not share_a_root(package, users)
     if is_anothers or (package and re.match(case.guarantees(target.path).standard_packages, package)):
         yield f"{package} may be a library's too"

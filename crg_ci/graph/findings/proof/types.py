@@ -11,6 +11,7 @@ from crg_ci.syntax.guarantees import guarantees_of
 from crg_ci.syntax.guarantees.model import Guarantees
 from crg_ci.syntax.model import ABSTRACT_KINDS, MEMBER_HOLDERS, Call
 from crg_ci.syntax.outline import body, outline, spelled_base
+from crg_ci.syntax.project import folder_of
 
 
 class Types:
@@ -97,6 +98,10 @@ class Types:
                 or (catch_all and source.bindings_in(scope.number, catch_all))
             ):
                 yield f"{name or 'it'} may have generated members"
+        for path in self._workspace.project.files_in(folder_of(type_.path)):
+            # As `Form.xaml` is a part of the class in `Form.xaml.cs`.
+            if type_.path.startswith(f"{path}.") and source.language.types.open_types:
+                yield f"{path} adds to {name}"
         for path in self._texts.matching(name, type_.path, guarantees.reopens):
             # An open type's parts in its own file were read with it.
             if path != type_.path or not source.language.types.open_types:
