@@ -12,6 +12,7 @@ from crg_ci.context.fold.excerpts import folded_excerpt
 from crg_ci.context.fold.long_lines import fold_long_lines
 from crg_ci.context.fold.moved import fold_moved
 from crg_ci.context.fold.reformatted import fold_reformatted
+from crg_ci.context.fold.reordered import fold_reordered
 from crg_ci.context.fold.repeated import fold_repeated_lines
 from crg_ci.context.fold.repeated_hunks import fold_repeated_hunks
 from crg_ci.context.fold.savings import Savings, unfolded_excerpt
@@ -46,6 +47,8 @@ def fold(
         for sheet in surviving:
             fold_reformatted(sheet, graph.parses)
     with savings.of("moved"):
+        for sheet in surviving:
+            fold_reordered(sheet, is_secret)
         fold_moved(sheets, arrivals)
         fold_copied(sheets, arrivals, before)
     with savings.of("repeated"):

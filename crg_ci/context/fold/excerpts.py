@@ -80,7 +80,8 @@ def _with_edits_named(sheet: Sheet) -> Iterator[Line]:
         if line.fold and line.fold.other and line.fold.rows:
             rows = line.fold.rows
             edits += ["repeated edits"] if by_rule.overlap(rows) else []
-            edits += ["the edits below"] * (bisect_right(below, rows.start) < bisect_left(below, rows.stop))
+            first = (bisect_left if line.fold.kind == "reordered" else bisect_right)(below, rows.start)
+            edits += ["the edits below"] * (first < bisect_left(below, rows.stop))
         yield line._replace(text=f"{line.text}, with {' and '.join(edits)}") if edits else line
 
 

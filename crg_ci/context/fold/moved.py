@@ -34,6 +34,12 @@ class _Move(NamedTuple):
 
 
 def fold_moved(sheets: Sequence[Sheet], arrivals: Arrivals) -> None:
+    # The hunks of a list that is told as reordered no longer follow its old rows.
+    sheets = [
+        sheet
+        for sheet in sheets
+        if not any(line.fold and line.fold.kind == "reordered" for line in sheet.told)
+    ]
     loose = {sheet: list(_loosened(sheet)) for sheet in sheets}
     index = Index(has_lone_seeds=True)
     for sheet, hunks in loose.items():

@@ -9,7 +9,15 @@ from crg_ci.graph.model import FileGraph
 Mark = Literal["+", "-", " ", "~", "="]
 """`~` is a modified definition in an outline. `=` is a fold, which is told in place of the changed lines."""
 FoldKind = Literal[
-    "moved", "moved away", "copied", "duplicated", "indented", "reformatted", "repeated", "long line"
+    "moved",
+    "moved away",
+    "reordered",
+    "copied",
+    "duplicated",
+    "indented",
+    "reformatted",
+    "repeated",
+    "long line",
 ]
 
 

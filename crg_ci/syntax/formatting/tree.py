@@ -70,7 +70,10 @@ class _Reader:
 
     def between(self, start: int, end: int, row: int) -> None:
         """A grammar may leave text out of its tree."""
-        if (text := self._data[start:end]).strip():
+        text = self._data[start:end]
+        if self._style.has_logical_lines and text.lstrip(b" \t").rstrip() == b"\\" and text.count(b"\n") == 1:
+            self._continued_row = row + 1
+        elif text.strip():
             for offset, line in enumerate(text.split(b"\n")):
                 if line.strip():
                     self.tokens[row + offset].append(line.strip().decode("latin-1"))

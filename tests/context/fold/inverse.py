@@ -5,7 +5,7 @@ It goes by the sentences alone, as a reader has to. A reformatted stretch comes 
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 SPAN = r"(\d+)(?:-(\d+))?"
@@ -16,6 +16,7 @@ BLOCK = re.compile(
 
 
 BY_LINE = re.compile(r"copied line by line from (.+):([\d,-]+)(?:, with [a-z ]+)?")
+REORDERED = re.compile(rf"old lines {SPAN}, (?:sorted|in the order ([\d,-]*\d))(?:, with [a-z ]+)?")
 
 
 class Reformatted(NamedTuple):
@@ -310,6 +311,8 @@ class _Rebuilding:
     def _remove(self, source):
         """Printed, moved away or by rule: at one row, these may come in any order."""
         printed = list(self.file.removed.get(self.row, ()))
+        if any(REORDERED.fullmatch(sentence) for _, sentence, _ in self.file.folds.get(self.row, ())):
+            return
         by_rule = [[line[1:] for line in lines] for lines in self._whole_lines("-")]
         sentences = (sentence for _, sentence, _ in self.file.folds.get(self.row, ()))
         found = (re.fullmatch(rf"old lines {SPAN} moved to .+", sentence) for sentence in sentences)
@@ -336,6 +339,8 @@ class _Rebuilding:
         for rows, sentence, parts in self.file.folds.get(self.row, ()):
             if found := BY_LINE.fullmatch(sentence):
                 return self._by_line(rows, found[1], found[2])
+            if found := REORDERED.fullmatch(sentence):
+                return self._reordered(rows, source, _rows(found[1], found[2]), found[3])
             if (block := BLOCK.fullmatch(sentence)) and may_open_block:
                 return self._block(rows, block)
             if found := re.fullmatch(rf"only reformatted(?:, from old lines? {SPAN})?", sentence):
@@ -362,6 +367,18 @@ class _Rebuilding:
     def _by_line(self, rows, path, spans):
         old = lines_of(self.read_old(path))
         lines = [old[row] for span in re.findall(SPAN, spans) for row in _rows(*span)]
+        source = _Source(lines, range(len(lines)))
+        while self.row < rows.stop:
+            self._emit(self._plain(source))
+        assert source.at == source.stop, (self.path, rows)
+
+    def _reordered(self, rows, own, there, order):
+        assert own.at == there.start
+        kept = Counter(own.take(len(there)))
+        kept.subtract(line for row in rows for line in self.file.removed.get(row, ()))
+        lines = [self.old[row] for span in re.findall(SPAN, order or "") for row in _rows(*span)]
+        lines = lines or sorted(kept.elements())
+        assert Counter(lines) == kept
         source = _Source(lines, range(len(lines)))
         while self.row < rows.stop:
             self._emit(self._plain(source))

@@ -1,6 +1,9 @@
 """Moved and copied blocks: where from, where to, and only what changed on the way."""
 
+import re
 from textwrap import indent
+
+import pytest
 
 from tests.context.fold.folding import folded
 
@@ -157,3 +160,21 @@ def test_a_copy_in_a_new_folder_is_found_under_another_name(repo):
     assert "copied from a/pay.py:1-60" in folded(
         repo, {"a/pay.py": steps(range(10))}, {"b/bill.py": steps(range(10))}
     )
+
+
+def messages(numbers):
+    return "{\n" + "".join(f'  "key{n:02}": "The text of message {n}",\n' for n in numbers) + '  "z": ""\n}\n'
+
+
+@pytest.mark.parametrize(("step", "order"), [(1, "sorted"), (11, "in the order")])
+def test_rows_that_are_put_in_another_order_show_only_their_edits(repo, step, order):
+    after = messages(n * step % 60 for n in range(60)).replace("message 31", "message 13")
+    text = folded(repo, {"a.json": messages(n * 7 % 60 for n in range(60))}, {"a.json": after})
+    assert re.search(rf"old lines \d+-\d+, {order}.*, with the edits below\n", text)
+    assert changed(text) == ['-  "key31": "The text of message 31",', '+  "key31": "The text of message 13",']
+
+
+def test_statements_that_are_put_in_another_order_are_printed(repo):
+    lines = statements("fee", 30).splitlines(keepends=True)
+    text = folded(repo, {"a.py": "".join(lines)}, {"a.py": "".join(lines[n * 7 % 30] for n in range(30))})
+    assert len(changed(text)) > 30

@@ -42,6 +42,7 @@ FORMATTING = [
     ("a.py", "import a\ndef f(): pass", "import a\n\n\ndef f(): pass"),
     ("a.py", "from a import b, c", "from a import (\n    b,\n    c,\n)"),
     ("a.py", "x = a + \\\n    b", "x = (\n    a + b\n)"),
+    ("a.py", "x = a == \\\n    'b'", "x = a == 'b'"),
     ("a.py", "x: A[b, c] = y[d, e]", "x: A[\n    b,\n    c,\n] = y[\n    d,\n    e,\n]"),
     ("a.ts", "interface A<B> { a: 1, b: 2 }", "interface A<\n  B,\n> {\n  a: 1;\n  b: 2;\n}"),
     (
