@@ -112,11 +112,17 @@ def _cost(report: Report, previous: Counts | None) -> str:
     against = wording.against_diff(diff, graph, report.savings.diff)
     size = plural(graph, "token")
     size += f" ({markdown_code(wording.dollars(report.cost.graph))})" if report.cost else ""
-    what = "this change, with the code that it affects," if report.context.complete else "part of this change"
-    text = f"An AI reviewer can read {what} in {size}"
-    text += f": **{against}** ({diff:,})" if against else ""
     parts = report.context.composition
-    text += ", which lacks that code." if against and graph > diff and parts.callers + parts.tests else "."
+    if cut := wording.cut_by_cap(report):
+        text = f"An AI reviewer is sent {size}, **{cut}**. The diff takes {diff:,}."
+    else:
+        what = "this change, with the code that it affects," if report.context.complete else "an outline"
+        text = f"An AI reviewer can read {what} in {size}" + (
+            f": **{against}** ({diff:,})" if against else ""
+        )
+        text += (
+            ", which lacks that code." if against and graph > diff and parts.callers + parts.tests else "."
+        )
     return text + (f" Since the last push: {_move(graph - previous.graph, ' tokens')}." if previous else "")
 
 

@@ -98,7 +98,8 @@ def one_line(report: Report) -> str:
         return nothing_to_measure(report.change, report.skipped)[0]
     _, diff, graph = report.tokens
     about = "~" if report.tokenizer.estimated else ""
-    facts = [f"{about}{plural(graph, 'token')}", against_diff(diff, graph, report.savings.diff)]
+    against = cut_by_cap(report) or against_diff(diff, graph, report.savings.diff)
+    facts = [f"{about}{plural(graph, 'token')}", against]
     broken = sum(finding.is_breakage for finding in report.findings)
     if broken:
         facts.append(plural(broken, "broken reference"))
@@ -108,6 +109,11 @@ def one_line(report: Report) -> str:
         facts.append(plural(len(warnings), "warning"))
     verdict = "" if report.gate.status == "off" else f" Gate {report.gate.status}."
     return f"{', '.join(filter(None, facts))}.{verdict}"
+
+
+def cut_by_cap(report: Report) -> str:
+    """What a cap takes away is no saving."""
+    return f"cut from {report.context.uncapped:,} by the cap" if report.context.uncapped else ""
 
 
 def against_diff(diff: int, graph: int, saving: Saving | None) -> str:
@@ -124,7 +130,7 @@ def caveats(report: Report) -> list[str]:
     if context.complete or report.status == "empty":
         return list(report.warnings)
     if context.uncapped is not None and context.cap is not None:
-        lack = f"The cap of {context.cap:,} drops changed lines, of {context.uncapped:,} tokens in all."
+        lack = f"The savings count what the cap cut: the whole context takes {context.uncapped:,} tokens."
     else:
         lack = f"At {context.detail} detail the context lacks changed lines: it can't be reviewed alone."
     return [lack, *report.warnings]

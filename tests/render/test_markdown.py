@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 from crg_ci.render.escape import markdown_code, markdown_text
 from crg_ci.render.markdown import render
+from crg_ci.render.wording import one_line
 from crg_ci.report import Counts, Finding, Gate, Place
 from tests.render.reports import file, huge, report, saturated, symbol, with_extras
 
@@ -55,9 +56,11 @@ def test_breakage_is_told_once_for_its_places_and_a_long_list_is_folded():
     assert "f10.py" in folded and "f11.py" in folded
 
 
-def test_a_context_that_was_cut_is_not_called_the_change():
+def test_what_a_cap_cuts_is_not_called_a_saving():
     whole = report(file())
-    assert "part of this change" in render(whole._replace(context=whole.context._replace(complete=False)))
+    cut = whole._replace(context=whole.context._replace(complete=False, cap=600, uncapped=5000))
+    for text in (render(cut), one_line(cut)):
+        assert "cut from 5,000 by the cap" in text and "less than the diff" not in text
 
 
 def test_a_removed_symbol_is_not_linked_to_a_line_that_is_gone():
