@@ -4,18 +4,38 @@ import re
 
 from tree_sitter import Node
 
-from crg_ci.syntax.model import Builtin, Call, Expr, Generic, Member, Name
+from crg_ci.syntax.flow import ALWAYS
+from crg_ci.syntax.model import (
+    Anonymous,
+    Arithmetic,
+    Builtin,
+    Call,
+    Collection,
+    Expr,
+    Generic,
+    Member,
+    Name,
+    This,
+)
 from crg_ci.syntax.rules import children, part, text, words
 from crg_ci.syntax.source import SourceFile
 
 # Grammars name these nodes alike.
 _LISTS = words("argument_list arguments value_arguments")
 _WRAPPERS = words("argument value_argument")
+# A last parameter that gathers the rest may have no node but its type's.
+_PARAMETERS = ("parameter", "parameter_declaration", "array_type")
+_FUNCTIONS = words("anonymous_method_expression lambda_expression lambda_literal method_reference")
+_OPERATIONS = words("binary_expression unary_expression prefix_unary_expression")
+_TESTS = words("! != && < <= == > >= ||")
+_SUMS = words("% * + - /")
+_CHOICE = re.compile(rb"^\s*:|[?]|&&|[|][|]")
 _MAX_CLIMB = 5
+_MAX_OPERATIONS = 4
 
 _LITERAL = re.compile(
     rb"""(?P<string>[@$]*")|(?P<char>')|(?P<bool>(?:true|false)\b)|(?P<null>(?:null|nullptr|nil)\b)"""
-    rb"|-?(?:0[xXbB][\da-fA-F_]+|[\d_]*\d(?P<fraction>\.\d+)?(?P<exponent>[eE][-+]?\d+)?)(?P<suffix>[A-Za-z]*)"
+    rb"|-?(?:0[xXbB][\da-fA-F_]+|\d[\d_]*(?P<fraction>\.\d+)?(?P<exponent>[eE][-+]?\d+)?)(?P<suffix>[A-Za-z]*)"
 )
 _SUFFIXES = {"f": "float", "d": "double", "m": "decimal", "l": "long", "u": "uint", "ul": "ulong"}
 _TYPE_NAME = re.compile(rb"\w+(?: (?:long|int|char|short|double)\b)*")
@@ -40,11 +60,31 @@ def parameter_types(source: SourceFile, at: int) -> tuple[Expr, ...]:
     if at not in known:
         listed = children(source.captures.declarations[at].part("parameters"))
         known[at] = tuple(
-            source.read(part(one, "type") or part(one, -1))
+            _parameter_type(source, one)
             for one in listed
-            if one.type.endswith(("parameter", "parameter_declaration")) and not text(one).startswith("this ")
+            if one.type.endswith(_PARAMETERS) and not text(one).startswith("this ")
         )
     return known[at]
+
+
+def _parameter_type(source: SourceFile, parameter: Node) -> Expr:
+    type_ = source.read(parameter) or source.read(part(parameter, "type") or part(parameter, -1))
+    return Collection(type_) if part(parameter, "dimensions") else type_
+
+
+def always_runs_in(source: SourceFile, call: Call) -> int | None:
+    """The offset of the function that makes the call on every run, if any does."""
+    callee = call.callee.base if isinstance(call.callee, Generic) else call.callee
+    if not isinstance(callee, Name) and not (isinstance(callee, Member) and isinstance(callee.of, This)):
+        return None
+    scope = source.facts.scopes.at(callee.at)
+    line_start = max(source.data.rfind(b"\n", 0, callee.at), scope.start)
+    may_be_skipped = (
+        b"return" in source.data[scope.start : line_start]
+        or _CHOICE.search(source.data, line_start, callee.at)
+        or source.flow(callee.at) != ALWAYS
+    )
+    return None if may_be_skipped else source.facts.openers.get(scope.number)
 
 
 def builtin_type(source: SourceFile, builtin: Builtin) -> str:
@@ -75,8 +115,21 @@ def _arguments(source: SourceFile, listed: list[Node]) -> list[Expr]:
         value = part(argument, -1) if argument.type in _WRAPPERS else argument
         if value is None or (value != argument and argument.named_child_count > 1):
             break
-        literal = _LITERAL.match(source.data, value.start_byte)
-        is_joined_text = literal and literal["string"] and text(value.child_by_field_name("operator")) == "+"
-        is_literal = literal and (literal.end() == value.end_byte or value.type.endswith("literal"))
-        arguments.append(Builtin(value.start_byte) if is_literal or is_joined_text else source.read(value))
+        arguments.append(_value(source, value))
     return arguments
+
+
+def _value(source: SourceFile, value: Node, depth: int = 0) -> Expr:
+    literal = _LITERAL.match(source.data, value.start_byte)
+    if literal and (literal.end() == value.end_byte or value.type.endswith("literal")):
+        return Builtin(value.start_byte)
+    if value.type in _FUNCTIONS:
+        return Anonymous(value.start_byte)
+    if value.type not in _OPERATIONS or depth > _MAX_OPERATIONS:
+        return source.read(value)
+    operator = next((child.type for child in value.children if not child.is_named), "")
+    if operator in _TESTS:
+        return Name("Boolean", value.start_byte)
+    if operator in _SUMS:
+        return Arithmetic(tuple(_value(source, operand, depth + 1) for operand in children(value)))
+    return source.read(value)

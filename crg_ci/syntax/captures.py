@@ -9,7 +9,7 @@ The captures, the same in every language:
         @type    its declared type, or what it returns
         @value   what it is set to;  @each  a collection that it runs through
         @values  a list of values, of which the name takes the one at its own place
-        @result  a call that returns a tuple, of which the name takes the one at its own place
+        @result  a tuple or a variant, of which the name takes the one at its own place
         @wrapped a value that has to hold a function, which is then its @value; see `wrapped_function`
         @hoisted it belongs to the whole function, whatever block it stands in
         @inward  its name is visible only inside it

@@ -22,6 +22,9 @@ class Flow(NamedTuple):
     loop_starts: tuple[int, ...]
 
 
+ALWAYS = Flow(float("inf"), ())
+
+
 def flow_of(nodes_around: list[Node]) -> Flow:
     """From the nodes around the assignment, outermost first."""
     ends = [
@@ -30,4 +33,4 @@ def flow_of(nodes_around: list[Node]) -> Flow:
         if BRANCH.search(node.type)
     ]
     loops = tuple(node.start_byte for node in nodes_around if _LOOP.search(node.type))
-    return Flow(min(ends, default=float("inf")), loops)
+    return Flow(min(ends, default=ALWAYS.branch_end), loops)

@@ -109,6 +109,17 @@ class Containers(NamedTuple):
     """Hand a function what a transparent type holds, as a promise's `then` does."""
 
 
+class Library(NamedTuple):
+    """Of the standard library, as far as overloads need it. Types' names are in lower case."""
+
+    results: Mapping[str, str] = {}
+    """By a member's name, the type that it gives."""
+    typed_as_owner: frozenset[str] = frozenset()
+    """Constants that have the type that they belong to, such as `MaxValue`."""
+    bases: Mapping[str, str] = {}
+    """Each type's bases, as far as they are keys here too."""
+
+
 class Types(NamedTuple):
     """How types get their members, and how they are made."""
 
@@ -127,8 +138,7 @@ class Types(NamedTuple):
     """A type can declare that values of other types turn into it."""
     hides_pointers: bool = False
     """A pointer is read as what it points to."""
-    typed_as_owner: frozenset[str] = frozenset()
-    """Constants of a library's type that are of that type, such as `MaxValue`."""
+    library: Library = Library()
     plain_bases: frozenset[str] = frozenset()
     """Library types that give those that inherit from them no ordinary members."""
     construction: Construction = Construction()

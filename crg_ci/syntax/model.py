@@ -40,18 +40,22 @@ class Call(NamedTuple):
     """Whether it constructs, where the syntax tells."""
     from_library: "Expr" = None
     """What it gives if the callee turns out to be the library's function of that name, such as `cast`."""
+    passes_on: bool = False
+    """Unless the callee turns out to be ours, it gives its receiver, as `unwrap` does."""
     wraps: "Expr" = None
     """The function that it is given, loads or selects, and that its result may well stand for."""
 
 
 class Results(NamedTuple):
     types: tuple["Expr", ...]
+    are_separate: bool = False
+    """A function's several results, and no tuple: where one is wanted, it is the first."""
 
 
 class Unpacked(NamedTuple):
-    """One place of the tuple that a call returns."""
+    """One place of a tuple, or of what an enum's variant holds."""
 
-    call: Call
+    of: "Expr"
     place: int
 
 
@@ -72,6 +76,12 @@ class Element(NamedTuple):
 
 class Either(NamedTuple):
     options: tuple["Expr", ...]
+
+
+class Arithmetic(NamedTuple):
+    """Read only where it is an argument."""
+
+    operands: tuple["Expr", ...]
 
 
 class Imported(NamedTuple):
@@ -117,6 +127,7 @@ Expr: TypeAlias = (
     | Collection
     | Element
     | Either
+    | Arithmetic
     | Imported
     | Qualifier
     | This

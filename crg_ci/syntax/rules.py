@@ -160,6 +160,11 @@ def builtin(node: Node, read: Read) -> Expr:
     return Builtin(node.start_byte)
 
 
+def library_type(name: str) -> Rule:
+    """The node is a value of that type. No word of the file stands at the name's offset."""
+    return lambda node, read: Name(name, node.end_byte - 1)
+
+
 def null(node: Node, read: Read) -> Expr:
     return Builtin(node.start_byte, null=True)
 

@@ -32,7 +32,7 @@ from crg_ci.syntax.parameters import arity
 from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import MAX_ALTERNATIVES, children, part, text
 
-MAX_EXPRESSION_DEPTH = 24
+MAX_EXPRESSION_DEPTH = 40
 _MARKS = ("import", "test", "conditional")
 _MAX_CLIMB_TO_CALL = 3
 _FIRST_PARAMETER = re.compile(rb"[\w\s(|{&]*")
@@ -188,6 +188,9 @@ class ParsedFile:
             owner = self.captures.openers[home.number].name
         initialisers = (value, values, each, declared.part("default"), declared.part("result"))
         own = [node for node in (type_, *initialisers) if node and inner is None]
+        # A pattern's names are still unbound in the value that it is matched with.
+        if own and own[0] == declared.node and (matched := part(declared.node.parent, "value")):
+            own.append(matched)
         parameters = declared.part("parameters")
         written = self.read(type_)
         held = Element(self.read(each)) if each else self._taken(declared.name, values)
@@ -229,10 +232,11 @@ class ParsedFile:
             node = node and node.parent
             if isinstance(call := self.read(node), Call):
                 callee, known = call.callee, self.language.types.containers
-                if isinstance(callee, Member) and callee.name in known.continuations:
-                    return callee.of
-                is_visitor = isinstance(callee, Member) and callee.name in known.visitors
-                return Element(callee.of) if isinstance(callee, Member) and is_visitor else None
+                if not isinstance(callee, Member):
+                    return None
+                given = [Element(callee.of)] if callee.name in known.visitors else list[Expr]()
+                given += [callee.of] if callee.name in known.continuations else []
+                return Either(tuple(given)) if given else None
         return None
 
     def _with_assigned(self, declared: Declaration, home: Scope, first: Expr) -> Expr:
@@ -270,13 +274,14 @@ class ParsedFile:
         return by_name
 
     def _result(self, declared: Declaration) -> Expr:
-        call = self.read(declared.part("result"))
-        if not isinstance(call, Call) or declared.name.parent is None:
+        result = declared.part("result")
+        whole, pattern = self.read(result), declared.name.parent
+        while pattern and pattern.parent and pattern.type in ("mut_pattern", "ref_pattern"):
+            pattern = pattern.parent
+        if whole is None or pattern is None:
             return None
-        before = (
-            token for token in declared.name.parent.children if token.end_byte <= declared.name.start_byte
-        )
-        return Unpacked(call, sum(token.type == "," for token in before))
+        before = [token.type for token in pattern.children if token.end_byte <= declared.name.start_byte]
+        return None if "remaining_field_pattern" in before else Unpacked(whole, before.count(","))
 
     @cached_property
     def _outer_names(self) -> set[tuple[bytes | None, Scope]]:

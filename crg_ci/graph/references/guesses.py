@@ -4,6 +4,7 @@ from enum import Enum
 
 from crg_ci.graph.files.workspace import Workspace
 from crg_ci.graph.model import Target
+from crg_ci.graph.resolve.argument_types import has_same_parameters
 from crg_ci.graph.resolve.overloads import has_labels
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import (
@@ -125,10 +126,13 @@ def _dispatch(resolver: Resolver, values: Values, target: Target) -> Guess | Non
     declared = [value.owner for value in values if isinstance(value, Missing) and value.owner][:1]
     if FOREIGN in values:
         declared = []
-    declared += [owner for value in values if isinstance(value, Found) for owner in members.owners(value)]
+    methods = [value for value in values if isinstance(value, Found)]
+    declared += [owner for method in methods for owner in members.owners(method)]
     owners = owners_of(resolver, target)
     if any(members.identity(type_) in members.ancestors(owner) for type_ in declared for owner in owners):
-        return Guess.OVERRIDE
+        override = resolver.declared_at(target.path, target.definition.at)
+        is_same = not methods or any(has_same_parameters(resolver, one, override) for one in methods)
+        return Guess.OVERRIDE if is_same else None
     is_structural = resolver.workspace.language(target.path).types.structural
     has_shape = is_structural and any(owner.binding.kind in ("interface", "shape") for owner in declared)
     return Guess.BY_SHAPE if has_shape else None

@@ -8,7 +8,7 @@ from crg_ci.graph.references.guesses import Guess
 from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import FOREIGN
 from crg_ci.repo.model import Where
-from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Member, Reference
+from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Expr, Member, Reference
 from crg_ci.words import search_word
 
 _TWO_WORDS = re.compile(r"[a-z\d][A-Z]|[^_]_+[^_]")
@@ -36,10 +36,13 @@ class Likelihood:
         return arity is None or call.arguments is None or call.arguments in arity
 
     def _is_from_a_library(self, path: str, reference: Reference) -> bool:
-        receiver = reference.name.of if isinstance(reference.name, Member) else None
-        return isinstance(receiver, Call) and self._resolver.values(path, receiver.callee, receiver) == (
-            FOREIGN,
-        )
+        """Whether the receiver is what a chain of calls on something of a library's gives."""
+        access: Expr = reference.name
+        while isinstance(access, Member) and isinstance(call := access.of, Call):
+            if self._resolver.values(path, call.callee, call) == (FOREIGN,):
+                return True
+            access = call.callee
+        return False
 
     def _is_distinctive(self, target: Target) -> bool:
         """A single word is some library's name too, so it takes two, and no other function of that name."""

@@ -2,124 +2,133 @@
 
 from typing import NamedTuple
 
+from crg_ci.graph.resolve.conversions import ANY_OBJECT, EXACT, MAYBE, NEVER, distance
 from crg_ci.graph.resolve.lookup import Lookup
-from crg_ci.graph.resolve.members import Members
+from crg_ci.graph.resolve.members import Members, type_name
 from crg_ci.graph.resolve.static_types import StaticType, type_of
 from crg_ci.graph.resolve.values import Found, Values
-from crg_ci.syntax.arguments import arguments_of, parameter_types
-from crg_ci.syntax.model import Call
+from crg_ci.syntax.arguments import always_runs_in, arguments_of, parameter_types
+from crg_ci.syntax.model import Call, Collection, Expr
 
-_WIDER = {
-    "byte": "short ushort int uint long ulong float double decimal",
-    "sbyte": "short int long float double decimal",
-    "char": "ushort int uint long ulong float double decimal",
-    "short": "int long float double decimal",
-    "ushort": "int uint long ulong float double decimal",
-    "int": "long float double decimal",
-    "uint": "long ulong float double decimal",
-    "long": "float double decimal",
-    "ulong": "float double decimal",
-    "float": "double",
-    **dict.fromkeys(("double", "decimal", "bool", "string"), ""),
-}
-"""The primitive types, each with those that it turns into, the preferred one first."""
-_EXACT, _ANY_OBJECT, _MAYBE, _NEVER = 0, 1000, 1001, 1002
 _ENDLESS = 200
 
 
 class _Fit(NamedTuple):
+    """Of one argument."""
+
     parameter: object
     distance: int
+    is_spread: bool = False
+    """It is one of the arguments that a last parameter gathers."""
+
+
+class _Rival(NamedTuple):
+    function: Found
+    fits: list[_Fit]
+    gathers: bool
 
 
 def by_types(lookup: Lookup, members: Members, path: str, call: Call, overloads: Values) -> Values:
     """Those that the call may mean. One that is left alone in its place is sure."""
-    rivals = [value for value in overloads if isinstance(value, Found) and value.binding.arity]
-    if len(rivals) < 2 or all(rival.sure for rival in rivals):
+    functions = [value for value in overloads if isinstance(value, Found) and value.binding.arity]
+    if len(functions) < 2 or all(function.sure for function in functions):
         return overloads
-    given = [type_of(lookup, path, one) for one in arguments_of(lookup.workspace.source(path), call)]
-    if not any(given):
-        return overloads
-    fits = {rival.key: _fits(lookup, members, given, rival) for rival in rivals}
-    fitting = [rival for rival in rivals if all(fit.distance != _NEVER for fit in fits[rival.key])] or rivals
-    is_whole = len(given) == call.arguments
-    best = [
-        one
-        for one in fitting
-        if not any(_beats(fits[other.key], fits[one.key], is_whole) for other in fitting)
-    ]
-    places = [(rival.path, rival.binding.scope) for rival in rivals]
-    chosen = [(rival.path, rival.binding.scope) for rival in best]
+    rivals = _rivals(lookup, members, path, call, functions)
+    best = [rival.function for rival in _best(rivals) or rivals]
+    # A function that called itself on every run would never end, so it calls another of its name.
+    around = always_runs_in(lookup.workspace.source(path), call) if len(best) > 1 else None
+    best = [function for function in best if function.key != (path, around)]
+    places = [(function.path, function.binding.scope) for function in functions]
+    chosen = [(function.path, function.binding.scope) for function in best]
     return tuple(
-        rival._replace(sure=True) if chosen.count(place) == 1 < places.count(place) else rival
-        for rival, place in zip(best, chosen, strict=True)
+        function._replace(sure=True) if chosen.count(place) == 1 < places.count(place) else function
+        for function, place in zip(best, chosen, strict=True)
     )
+
+
+def yield_to_inherited(
+    lookup: Lookup, members: Members, path: str, call: Call, own: list[Found], inherited: list[Found]
+) -> list[Found]:
+    """The inherited overloads that a call means, if it means none of a type's own."""
+    rivals = _rivals(lookup, members, path, call, [*own, *inherited])
+    if any(all(fit.distance < MAYBE for fit in rival.fits) for rival in rivals[: len(own)]):
+        return []
+    best = [rival.function for rival in _best(rivals)]
+    if any(function in own for function in best):
+        return []
+    return [one for one in best if (one.path, one.binding.scope) == (best[0].path, best[0].binding.scope)]
+
+
+def has_same_parameters(lookup: Lookup, one: Found, other: Found) -> bool:
+    """As an override has. A type that can't be told, such as a type parameter, may be any."""
+    if not (one.binding.arity and other.binding.arity):
+        return True
+    if len(_written(lookup, one)) != len(_written(lookup, other)):
+        return False
+    ours, theirs = (
+        [type_of(lookup, found.path, type_) for type_ in _written(lookup, found)] for found in (one, other)
+    )
+    return not any(
+        isinstance(a, str) and isinstance(b, str) and a.rstrip("?") != b.rstrip("?")
+        for a, b in zip(ours, theirs, strict=False)
+    )
+
+
+def _written(lookup: Lookup, function: Found) -> tuple[Expr, ...]:
+    return parameter_types(lookup.workspace.source(function.path), function.binding.at)
+
+
+def _rivals(lookup: Lookup, members: Members, path: str, call: Call, functions: list[Found]) -> list[_Rival]:
+    given = [type_of(lookup, path, one) for one in arguments_of(lookup.workspace.source(path), call)]
+    rivals = []
+    for function in functions:
+        fits = _fits(lookup, members, given, function)
+        arity = function.binding.arity or range(0)
+        gathers = arity.stop > _ENDLESS and (call.arguments == arity.start or any(f.is_spread for f in fits))
+        fits += [_Fit(object(), MAYBE) for _ in range((call.arguments or 0) - len(given))]
+        rivals.append(_Rival(function, fits, gathers))
+    return rivals
 
 
 def _fits(lookup: Lookup, members: Members, given: list[StaticType], function: Found) -> list[_Fit]:
-    source, arity = lookup.workspace.source(function.path), function.binding.arity or range(0)
-    written = parameter_types(source, function.binding.at)[: arity.start if arity.stop > _ENDLESS else None]
-    converts = source.language.types.converts_implicitly
-    fits = []
-    for argument, type_ in zip(given, written, strict=False):
+    written, arity = _written(lookup, function), function.binding.arity or range(0)
+    types = lookup.workspace.language(function.path).types
+
+    def fit(argument: StaticType, type_: Expr, is_spread: bool = False) -> _Fit:
         wanted = type_of(lookup, function.path, type_)
-        distance = _distance(members, argument, wanted)
-        if (
-            distance == _NEVER
-            and converts
-            and (isinstance(wanted, Found) or _is_vague(wanted, argument, function, lookup))
-        ):
-            distance = _MAYBE
-        fits.append(
-            _Fit(members.identity(wanted) if isinstance(wanted, Found) else wanted or object(), distance)
-        )
-    return fits + [_Fit(object(), _MAYBE)] * (len(given) - len(fits))
+        parameter = members.identity(wanted) if isinstance(wanted, Found) else wanted
+        steps = distance(members, types, argument, wanted)
+        return _Fit(parameter or (None, type_name(type_) or object()), steps, is_spread)
+
+    fixed = written[: arity.start] if arity.stop > _ENDLESS else written
+    fits = [fit(argument, type_) for argument, type_ in zip(given, fixed, strict=False)]
+    rest, last = given[len(fits) :], written[-1] if len(written) == len(fixed) + 1 else None
+    if (
+        len(rest) == 1
+        and isinstance(last, Collection)
+        and isinstance(rest[0], str)
+        and rest[0].endswith("[]")
+    ):
+        return [*fits, fit(rest[0], last)]
+    element = last.element if isinstance(last, Collection) else last
+    return fits + [fit(argument, element, is_spread=True) for argument in rest]
 
 
-def _is_vague(wanted: StaticType, argument: StaticType, function: Found, lookup: Lookup) -> bool:
-    """Where pointers are read as what they point to, a `char` may be a text."""
-    return {wanted, argument} == {"char", "string"} and lookup.workspace.language(
-        function.path
-    ).types.hides_pointers
+def _best(rivals: list[_Rival]) -> list[_Rival]:
+    fitting = [rival for rival in rivals if all(fit.distance != NEVER for fit in rival.fits)]
+    return [one for one in fitting if not any(_beats(other, one) for other in fitting if other is not one)]
 
 
-def _distance(members: Members, argument: StaticType, wanted: StaticType) -> int:
-    if argument is None or wanted is None:
-        return _MAYBE
-    if argument == "null":
-        return _NEVER if wanted in _WIDER and wanted != "string" else _MAYBE
-    if wanted == "object":
-        return _EXACT if argument == wanted else _ANY_OBJECT
-    if isinstance(argument, Found) and isinstance(wanted, Found):
-        lineage = [members.identity(type_) for type_ in (argument, *members.lineage(argument))]
-        return lineage.index(members.identity(wanted)) if members.identity(wanted) in lineage else _NEVER
-    if isinstance(wanted, Found):
-        return _NEVER
-    if isinstance(argument, Found):
-        return _NEVER if wanted.rstrip("?") in _WIDER or wanted.endswith("[]") else _MAYBE
-    return _between_names(argument, wanted)
-
-
-def _between_names(argument: str, wanted: str) -> int:
-    steps = [argument, *_WIDER.get(argument, "").split()]
-    if wanted in steps:
-        return 2 * steps.index(wanted)
-    if wanted.endswith("?") and wanted[:-1] in steps:
-        return 2 * steps.index(wanted[:-1]) + 1
-    is_closed = wanted.rstrip("?") in _WIDER or (wanted.endswith("[]") and not argument.endswith("[]"))
-    return _NEVER if is_closed or argument == "object" else _MAYBE
-
-
-def _beats(ours: list[_Fit], theirs: list[_Fit], is_whole: bool) -> bool:
+def _beats(ours: _Rival, theirs: _Rival) -> bool:
     """Whether one overload surely suits every argument in which the two differ, and suits it better."""
-    differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if a.parameter != b.parameter]
-    return (
-        is_whole
-        and bool(differing)
-        and all(
-            a.distance < b.distance
-            and (a.distance == _EXACT or b.distance != _MAYBE)
-            and a.distance != _MAYBE
-            for a, b in differing
-        )
-    )
+    differing = [(a, b) for a, b in zip(ours.fits, theirs.fits, strict=False) if a.parameter != b.parameter]
+    if ours.gathers != theirs.gathers and (theirs.gathers or not differing):
+        return theirs.gathers and all(a.distance < MAYBE for a, _ in differing)
+    return bool(differing) and all(_is_better(a, b) for a, b in differing)
+
+
+def _is_better(ours: _Fit, theirs: _Fit) -> bool:
+    if theirs.distance != MAYBE:
+        return ours.distance < theirs.distance
+    # A library's type that isn't known to suit the argument hardly ever does.
+    return ours.distance == EXACT or (ours.distance < ANY_OBJECT and isinstance(theirs.parameter, str))

@@ -37,9 +37,9 @@ def result_of(lookup: Lookup, members: Members, path: str, call: Call) -> Values
     if constructs is None:
         constructs = not isinstance(callee, Name | Member) or callee.name[:1].isupper()
     values = lookup.values(path, callee, call)
-    # A wrapper such as `Option<T>` is read as the `T`, so its members are missing there, and not foreign.
-    unwraps = isinstance(callee, Member) and call.from_library == callee.of
-    if call.from_library and (unwraps or FOREIGN in values) and not is_defined(values):
+    if call.passes_on and isinstance(callee, Member) and not is_defined(values):
+        return containers.receivers_of(lookup, path, callee)
+    if call.from_library and FOREIGN in values and not is_defined(values):
         return lookup.values(path, call.from_library)
     if lookup.workspace.language(path).types.construction.wants_factory(call):
         values = merge(_factories(members, value, call) or (value,) for value in values)
@@ -74,7 +74,8 @@ def returned(lookup: Lookup, function: Found, place: int = 0) -> Values:
     def infer() -> Values:
         path, binding = function.path, function.binding
         if binding.type or binding.inner is None or place:
-            types = binding.type.types if isinstance(binding.type, Results) else (binding.type,)
+            declared = binding.type
+            types = declared.types if isinstance(declared, Results) and declared.are_separate else (declared,)
             return lookup.values(path, types[place] if place < len(types) else None)
         expressions = lookup.workspace.source(path).returned(binding.inner)[:_MAX_RETURNS]
         return merge(lookup.values(path, expression) for expression in expressions) or (UNKNOWN,)

@@ -42,7 +42,8 @@ def evaluate(lookup: Lookup, path: str, expression: Expr, given: Given = ()) -> 
             places = tuple(evaluate(lookup, path, one, given) for one in expression.types)
             return (Many(merge(places), places),)
         case Unpacked():
-            return merge(_at_place(value, expression.place) for value in lookup.values(path, expression.call))
+            wholes = _variants(lookup, path, expression.of) or lookup.values(path, expression.of)
+            return merge(_at_place(lookup, value, expression.place) for value in wholes)
         case Either():
             return merge(evaluate(lookup, path, option, given) for option in expression.options)
         case Name() if given and (argument := dict(given).get(expression.name)):
@@ -89,7 +90,7 @@ def receivers_of(lookup: Lookup, path: str, access: Member) -> Values:
 def _generic(lookup: Lookup, path: str, generic: Generic, given: Given) -> Values:
     base, arguments = generic
     name, types = base.name if isinstance(base, Name | Member) else "", lookup.workspace.language(path).types
-    if name in types.transparent_types:
+    if name in types.transparent_types or _is_alias_of(lookup, path, base, types.transparent_types):
         chosen = arguments if name == "Union" else arguments[:1]
         return merge(evaluate(lookup, path, argument, given) for argument in chosen) or (UNKNOWN,)
     results: list[Values] = []
@@ -111,6 +112,15 @@ def _generic(lookup: Lookup, path: str, generic: Generic, given: Given) -> Value
         else:
             results.append(_elements(lookup, value))
     return merge(results)
+
+
+def _is_alias_of(lookup: Lookup, path: str, named: Expr, names: frozenset[str]) -> bool:
+    """As `type Outcome<T> = Result<T, Error>` is, where its first argument is passed on."""
+    for alias in lookup.targets(path, named) if names and isinstance(named, Name | Member) else ():
+        meant = alias.binding.value if isinstance(alias, Found) and alias.binding.kind == "alias" else None
+        if isinstance(meant, Generic) and getattr(meant.base, "name", "") in names:
+            return bool(meant.arguments) and isinstance(meant.arguments[0], Name)
+    return False
 
 
 def _parameters(lookup: Lookup, type_: Found) -> list[str]:
@@ -151,5 +161,13 @@ def _elements(lookup: Lookup, value: Value) -> Values:
     return container.elements if container is value else (*container.elements, UNKNOWN)
 
 
-def _at_place(value: Value, place: int) -> Values:
+def _variants(lookup: Lookup, path: str, named: Expr) -> Values:
+    """As a value, one would be only its enum."""
+    targets = lookup.targets(path, named) if isinstance(named, Name | Member) else ()
+    return tuple(one for one in targets if isinstance(one, Found) and isinstance(one.binding.type, Results))
+
+
+def _at_place(lookup: Lookup, value: Value, place: int) -> Values:
+    if isinstance(value, Found) and isinstance(held := value.binding.type, Results):
+        return lookup.values(value.path, held.types[place] if place < len(held.types) else None)
     return value.places[place] if isinstance(value, Many) and place < len(value.places) else (UNKNOWN,)

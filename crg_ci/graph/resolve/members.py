@@ -107,7 +107,7 @@ class Members:
             source = self._workspace.source(path)
             plain = source.language.types.plain_bases
             written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
-            return merge(self._lookup.values(path, base) for base in written if _name(base) not in plain)
+            return merge(self._lookup.values(path, base) for base in written if type_name(base) not in plain)
 
         return self._lookup.once(("bases", type_.key), find)
 
@@ -121,6 +121,18 @@ class Members:
             if len(found) < _MAX_ANCESTORS:
                 found += [base for base in self.bases(known) if isinstance(base, Found) and base not in found]
         return found[1:]
+
+    def library_bases(self, type_: Found) -> list[str]:
+        """The names of the types that it inherits from, and that aren't ours."""
+        lineage = [type_, *self.lineage(type_)]
+        ours = {one.binding.name for one in lineage}
+        written = (
+            base
+            for one in lineage
+            if one.binding.inner is not None
+            for base in self._workspace.source(one.path).bases(one.binding.inner)
+        )
+        return [name for name in map(type_name, written) if name not in ours]
 
     def constructed(self, type_: Found) -> Found:
         """The type whose constructor makes this one: itself, or the nearest base that has one."""
@@ -230,7 +242,7 @@ def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:
     return bool(member.owner) or (home.kind in TYPE_KINDS and source.opener(home).name == type_.binding.name)
 
 
-def _name(type_: Expr) -> str:
+def type_name(type_: Expr) -> str:
     named = type_.base if isinstance(type_, Generic) else type_
     return named.name if isinstance(named, Name | Member) else ""
 

@@ -181,14 +181,15 @@ class Resolver:
     def _variable(self, variable: Found) -> Values:
         path, binding = variable.path, variable.binding
         values: Values = (UNKNOWN,)
-        if binding.type:
+        is_variant = self.workspace.source(path).scope(binding.scope).kind == "enum"
+        if binding.type and not (is_variant and isinstance(binding.type, syntax.Results)):
             values = self.values(path, binding.type)
         if values == (UNKNOWN,) and binding.value:
             values = self.values(path, binding.value)
             # `x = None` is a placeholder: the real value comes from somewhere else.
             if isinstance(binding.value, syntax.Builtin) and binding.value.null:
                 values = (UNKNOWN,)
-        elif not binding.type and self.workspace.source(path).scope(binding.scope).kind == "enum":
+        elif is_variant and (not binding.type or isinstance(binding.type, syntax.Results)):
             values = tuple(self.members.owners(variable)) if binding.kind == "field" else values
         elif values == (UNKNOWN,) and binding.kind == "parameter":
             suppliers = injection.suppliers(self, path, binding)

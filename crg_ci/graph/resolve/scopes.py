@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
+from crg_ci.graph.resolve.argument_types import yield_to_inherited
 from crg_ci.graph.resolve.lookup import Lookup, follow
 from crg_ci.graph.resolve.members import Members
 from crg_ci.graph.resolve.namespaces import Namespaces
@@ -64,18 +66,20 @@ class Scopes:
         if call and suited and call.arguments is not None:
             suited += [value for value in defined if value.binding.arity and value not in suited]
             if not any(takes(value, call) for value in suited):
-                suited = self._inherited(path, suited[0], call) or suited
+                suited = next(self._inherited(path, suited[0], call), suited)
+            elif call.arguments and (others := list(chain(*self._inherited(path, suited[0], call)))):
+                own = [value for value in suited if takes(value, call)]
+                suited = yield_to_inherited(self._lookup, self._members, path, call, own, others) or suited
         chosen = choose_overloads(suited, call) or found
         return self._lookup.by_argument_types(path, call, chosen) if call else chosen
 
-    def _inherited(self, user: str, method: Found, call: Call) -> list[Found]:
-        """The nearest overloads in the bases of a method's type that take a call's arguments."""
+    def _inherited(self, user: str, method: Found, call: Call) -> Iterator[list[Found]]:
+        """For each base of a method's type, nearest first, the overloads that take a call's arguments."""
         members = self._members
         for ancestor in (type_ for owner in members.owners(method) for type_ in members.lineage(owner)):
             named = members.of(ancestor, method.binding.name, user)
             if taking := [value for value in named if isinstance(value, Found) and takes(value, call)]:
-                return taking
-        return []
+                yield taking
 
     def _outwards(self, path: str, name: Name, call: Call | None) -> Iterator[tuple[Values, bool]]:
         """Each place's answer, nearest first, and whether it is final even without a definition."""

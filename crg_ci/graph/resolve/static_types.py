@@ -8,9 +8,13 @@ from crg_ci.syntax.arguments import builtin_type
 from crg_ci.syntax.model import (
     FUNCTION_KINDS,
     TYPE_KINDS,
+    Anonymous,
+    Arithmetic,
+    Binding,
     Builtin,
     Call,
     Collection,
+    Element,
     Expr,
     Generic,
     Member,
@@ -20,6 +24,22 @@ from crg_ci.syntax.model import (
 
 StaticType: TypeAlias = Found | str | None
 """A name is in lower case, and may end in `[]` or `?`. None is a type that can't be told."""
+
+FUNCTION = "a lambda"
+WIDER = {
+    "byte": "short ushort int uint long ulong float double decimal",
+    "sbyte": "short int long float double decimal",
+    "char": "ushort int uint long ulong float double decimal",
+    "short": "int long float double decimal",
+    "ushort": "int uint long ulong float double decimal",
+    "int": "long float double decimal",
+    "uint": "long ulong float double decimal",
+    "long": "float double decimal",
+    "ulong": "float double decimal",
+    "float": "double",
+    **dict.fromkeys(("double", "decimal", "bool", "string"), ""),
+}
+"""The primitive types, each with those that it turns into, the preferred one first."""
 
 _SYNONYMS = {"any": "object", "boolean": "bool", "character": "char", "integer": "int", "single": "float"}
 _SYNONYMS |= {"int16": "short", "int32": "int", "int64": "long"}
@@ -31,20 +51,27 @@ def type_of(lookup: Lookup, path: str, expression: Expr, steps: int = 0) -> Stat
     """Of a value, or of a type as it is written."""
     if steps > _MAX_STEPS:
         return None
+    types = lookup.workspace.language(path).types
     match expression:
         case Builtin():
             return _named(builtin_type(lookup.workspace.source(path), expression))
         case Collection():
             element = type_of(lookup, path, expression.element, steps + 1)
             return element and f"{element if isinstance(element, str) else element.binding.name}[]"
+        case Element():
+            return _ours(lookup.values(path, expression)) or _element(lookup, path, expression.of, steps + 1)
         case Generic(Name("Nullable"), (inner,)):
             plain = type_of(lookup, path, inner, steps + 1)
             return f"{plain}?" if isinstance(plain, str) and plain not in ("string", "object") else plain
         case Generic() | Qualifier():
             return type_of(lookup, path, expression[0], steps + 1)
-        case Member() if expression.name in lookup.workspace.language(
-            path
-        ).types.typed_as_owner and isinstance(owner := type_of(lookup, path, expression.of, steps + 1), str):
+        case Anonymous() if lookup.workspace.source(path).facts.scopes.at(expression.at).kind != "object":
+            return FUNCTION
+        case Arithmetic() if not types.hides_pointers:
+            return _widest([type_of(lookup, path, operand, steps + 1) for operand in expression.operands])
+        case Member() if expression.name in types.library.typed_as_owner and isinstance(
+            owner := type_of(lookup, path, expression.of, steps + 1), str
+        ):
             return owner
         case Name() | Member():
             return _of_name(lookup, path, expression, None, steps)
@@ -56,6 +83,8 @@ def type_of(lookup: Lookup, path: str, expression: Expr, steps: int = 0) -> Stat
 def _of_name(lookup: Lookup, path: str, name: Name | Member, call: Call | None, steps: int) -> StaticType:
     targets = lookup.targets(path, name, call)
     if not is_defined(targets):
+        if result := lookup.workspace.language(path).types.library.results.get(name.name):
+            return result if isinstance(name, Member) or call else None
         constructs = not call or call.new is not False
         is_type = isinstance(name, Name) and (name.name[0].isupper() or name.name == "string")
         is_type = is_type or (name.name == "string" and FOREIGN in targets)
@@ -67,6 +96,32 @@ def _of_name(lookup: Lookup, path: str, name: Name | Member, call: Call | None, 
         for found in targets
     }
     return declared.pop() if len(declared) == 1 else None
+
+
+def _element(lookup: Lookup, path: str, whole: Expr, steps: int) -> StaticType:
+    """Of a text, an array, or a library's container with one type argument."""
+    type_ = type_of(lookup, path, whole, steps)
+    if not isinstance(type_, str):
+        return None
+    if type_ == "string" or type_.endswith("[]"):
+        return "char" if type_ == "string" else _named(type_.removesuffix("[]"))
+    match lookup.targets(path, whole) if isinstance(whole, Name | Member) else ():
+        case (Found(home, Binding(type=Generic(_, (element,)))),):
+            return type_of(lookup, home, element, steps)
+    return None
+
+
+def _widest(operands: list[StaticType]) -> StaticType:
+    """Anything that is added to a text gives a text, and small numbers are added as `int`."""
+    if "string" in operands:
+        return "string"
+    numbers = ("int", "long", "float", "double", "decimal")
+    widened = ["int" if one in ("byte", "char", "short") else one for one in operands]
+    return (
+        next((one for one in reversed(numbers) if one in widened), None)
+        if all(one in numbers for one in widened)
+        else None
+    )
 
 
 def _declared(found: Found, call: Call | None) -> Expr:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
 from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Reach, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import library_types
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import (
     STAR,
@@ -167,8 +168,13 @@ CSHARP = Language(
             "conditional_access_expression": rules.inner(-1),
             "this": lambda node, read: This(node.start_byte),
             "base": lambda node, read: Super(node.start_byte),
-            **rules.each("cast_expression default_expression ref_type", rules.inner("type")),
+            **rules.each(
+                "array_creation_expression cast_expression default_expression ref_type", rules.inner("type")
+            ),
+            "declaration_expression": rules.inner("type"),
             "nullable_type": _nullable,
+            "typeof_expression": rules.library_type("Type"),
+            "interpolated_string_expression": rules.library_type("String"),
             **rules.each("parenthesized_expression await_expression postfix_unary_expression", rules.inner()),
             **rules.each("base_list primary_constructor_base_type", _primary_base),
             **rules.each("with_initializer subpattern", _untyped_member),
@@ -208,9 +214,7 @@ CSHARP = Language(
         transparent_types=words("Task ValueTask Nullable"),
         names_its_interfaces=True,
         converts_implicitly=True,
-        typed_as_owner=words(
-            "Empty Epsilon MaxValue MinValue NaN NegativeInfinity Now PositiveInfinity UtcNow Zero"
-        ),
+        library=library_types.DOTNET,
     ),
     modules=Modules(
         namespace=PackagesWithProjectImports(_global_usings),

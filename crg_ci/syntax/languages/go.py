@@ -28,7 +28,8 @@ def _call(node: Node, read: Read) -> Expr:
 def _results(node: Node, read: Read) -> Expr:
     listed = children(node)[: rules.MAX_ALTERNATIVES]
     return Results(
-        tuple(read(part(one, "type")) for one in listed for _ in one.children_by_field_name("name") or [one])
+        tuple(read(part(one, "type")) for one in listed for _ in one.children_by_field_name("name") or [one]),
+        are_separate=True,
     )
 
 

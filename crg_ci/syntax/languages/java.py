@@ -5,6 +5,7 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
 from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import library_types
 from crg_ci.syntax.languages.packages import construction, enclosing, import_link, segments
 from crg_ci.syntax.model import STAR, Call, Expr, Link
 from crg_ci.syntax.namespaces import (
@@ -31,7 +32,6 @@ JVM_CONTAINERS = Containers(
         "forEach groupBy ifPresent map mapNotNull mapToInt none noneMatch onEach removeIf sortedBy sumOf"
     ),
 )
-JVM_LIMITS = words("MAX_VALUE MIN_VALUE NaN NEGATIVE_INFINITY POSITIVE_INFINITY")
 JVM_TEST_FOLDERS = r"(?:^|/)src/(?:it|\w+Test|test[A-Z]\w*)/"
 JVM_IMPLICIT_NAMES = r"equals|hashCode|toString|clone|finalize|main"
 
@@ -79,6 +79,9 @@ JAVA = Language(
             "object_creation_expression": rules.call("type", "arguments"),
             "generic_type": rules.generic(0, 1),
             "array_type": rules.collection("element"),
+            "array_creation_expression": rules.collection("type"),
+            "spread_parameter": rules.collection(-2),
+            "class_literal": rules.library_type("Class"),
             "array_access": rules.element("array"),
             "cast_expression": rules.inner("type"),
             "ternary_expression": rules.either("consequence", "alternative"),
@@ -101,7 +104,7 @@ JAVA = Language(
     ),
     types=Types(
         containers=JVM_CONTAINERS,
-        typed_as_owner=JVM_LIMITS,
+        library=library_types.JVM,
     ),
     modules=Modules(
         namespace=Packages(),

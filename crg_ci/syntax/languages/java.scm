@@ -32,7 +32,7 @@
 (instanceof_expression right: (_) @type name: (_) @name) @definition.variable
 (type_pattern . (_) @type . (identifier) @name) @definition.variable
 (formal_parameter type: (_) @type name: (_) @name) @definition.parameter
-(spread_parameter (variable_declarator name: (_) @name)) @definition.parameter
+(spread_parameter (variable_declarator name: (_) @name)) @type @definition.parameter
 (catch_formal_parameter (catch_type) @type name: (_) @name) @definition.parameter
 (lambda_expression parameters: [(identifier) @name (inferred_parameters (identifier) @name)]) @definition.parameter
 (type_parameter (type_identifier) @name (type_bound)? @type) @definition.parameter

@@ -7,10 +7,10 @@ from crg_ci.syntax import rules
 from crg_ci.syntax.conventions import ImplicitReceiver
 from crg_ci.syntax.embedding import blanked
 from crg_ci.syntax.language import Grammar, Language, Modules, Read, Scoping, Tests, Types
+from crg_ci.syntax.languages import library_types
 from crg_ci.syntax.languages.java import (
     JVM_CONTAINERS,
     JVM_IMPLICIT_NAMES,
-    JVM_LIMITS,
     JVM_TEST_FOLDERS,
     JVM_TYPES,
 )
@@ -34,7 +34,7 @@ def _call(node: Node, read: Read) -> Expr:
         following = node.next_named_sibling
         return Call(callee, len(children(last)) + bool(following and following.type == "annotated_lambda"))
     if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
-        return Call(callee, 1, from_library=callee.of)
+        return Call(callee, 1, passes_on=True)
     # A trailing lambda is one more argument, not a second call.
     return callee if isinstance(callee, Call) else Call(callee, 1)
 
@@ -173,7 +173,7 @@ KOTLIN = Language(
     types=Types(
         open_types=True,
         containers=JVM_CONTAINERS,
-        typed_as_owner=JVM_LIMITS,
+        library=library_types.JVM,
         call_operator=_CALL_OPERATOR,
         names_its_interfaces=True,
     ),

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -5,12 +6,27 @@ from tree_sitter import Node
 from crg_ci.syntax import rules
 from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages import rust_crates, rust_macros
-from crg_ci.syntax.model import STAR, Call, Expr, Imported, Link, Member, Name, Qualifier, This
+from crg_ci.syntax.model import (
+    STAR,
+    Call,
+    Expr,
+    Imported,
+    Link,
+    Member,
+    Name,
+    Qualifier,
+    Results,
+    This,
+    Unpacked,
+)
 from crg_ci.syntax.rules import children, part, text, words
 
 _RETURN_THEIR_RECEIVER = words(
-    "unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned iter iter_mut"
+    "as_deref as_deref_mut as_mut as_ref borrow borrow_mut clone cloned copied expect iter iter_mut lock "
+    "map_err ok ok_or ok_or_else or or_else take to_owned unwrap unwrap_or unwrap_or_default unwrap_or_else"
 )
+_HOLD_THEIR_ARGUMENT = re.compile(r"Some|Ok|(?:Arc|Box|Mutex|Rc|RefCell|RwLock)::(?:new|clone)")
+_MAKE_THEIR_TYPE = words("default from try_from")
 _MAX_TURBOFISH_TOKENS = 12
 
 
@@ -39,10 +55,51 @@ def _path(node: Node, read: Read) -> Expr:
 
 
 def _call(node: Node, read: Read) -> Expr:
-    callee = read(part(node, "function"))
-    if isinstance(callee, Member) and callee.name in _RETURN_THEIR_RECEIVER:
-        return Call(callee, from_library=callee.of)
-    return Call(callee)
+    function = part(node, "function")
+    callee = read(function)
+    if function is None or not isinstance(callee, Name | Member):
+        return Call(callee)
+    if function.type == "generic_function" and callee.name in ("collect", "parse"):
+        return Call(callee, from_library=read(part(part(function, "type_arguments"), 0)))
+    if function.type.endswith("identifier") and _HOLD_THEIR_ARGUMENT.fullmatch(text(function)):
+        return Call(callee, from_library=read(part(part(node, "arguments"), 0)))
+    return _method_call(callee, is_on_a_type=function.type == "scoped_identifier")
+
+
+def _method_call(callee: Expr, is_on_a_type: bool = False) -> Expr:
+    passed_on = _MAKE_THEIR_TYPE if is_on_a_type else _RETURN_THEIR_RECEIVER
+    return Call(callee, passes_on=isinstance(callee, Member) and callee.name in passed_on)
+
+
+def _field(node: Node, read: Read) -> Expr:
+    receiver, name = read(part(node, "value")), part(node, "field")
+    place = text(name) if name and name.type == "integer_literal" else ""
+    return (
+        Unpacked(receiver, int(place)) if re.fullmatch(r"\d\d?", place) else rules.member_of(receiver, name)
+    )
+
+
+def _places(node: Node, read: Read) -> Expr:
+    listed = node.children_by_field_name("type") or children(node)
+    return Results(tuple(map(read, listed[: rules.MAX_ALTERNATIVES])))
+
+
+def _pattern(node: Node, read: Read) -> Expr:
+    """The variant whose contents a pattern takes. `Some` and `Ok` stand for the value that is matched."""
+    variant = part(node, "type")
+    if text(variant) not in ("Some", "Ok"):
+        return read(variant)
+    around = node.parent
+    while around and around.type.startswith("match_") and around.type != "match_expression":
+        around = around.parent
+    is_matched = around and around.type in ("let_condition", "let_declaration", "match_expression")
+    return Results((read(part(around, "value")),)) if is_matched else None
+
+
+def _match(node: Node, read: Read) -> Expr:
+    arms = children(part(node, "body"))
+    values = [read(part(arm, "value")) for arm in arms[: rules.MAX_ALTERNATIVES]]
+    return rules.either_of(*values, *[None] * (len(arms) > len(values)))
 
 
 def _field_key(node: Node, read: Read) -> Expr:
@@ -73,7 +130,7 @@ def _tokens_up_to(last: Node | None, depth: int, is_head: bool = True) -> Expr:
     if last is None or depth == 0:
         return None
     if last.type == "token_tree":
-        return Call(_tokens_up_to(last.prev_sibling, depth - 1, False))
+        return _method_call(_tokens_up_to(last.prev_sibling, depth - 1, False))
     if last.type in (">", ">>"):
         return _tokens_up_to(_before_turbofish(last), depth - 1, False)
     if last.type == "self" or text(last) == "Self":
@@ -157,7 +214,12 @@ RUST = Language(
         rules={
             "identifier": _identifier,
             "call_expression": _call,
-            "field_expression": rules.member("value", "field"),
+            "field_expression": _field,
+            "tuple_struct_pattern": _pattern,
+            "match_expression": _match,
+            "if_expression": rules.either("consequence", "alternative"),
+            **rules.each("block else_clause", rules.inner(-1)),
+            **rules.each("ordered_field_declaration_list tuple_expression tuple_type", _places),
             "macro_invocation": rules.call("macro"),
             "struct_expression": rules.call("name"),
             "field_initializer": _field_key,
@@ -168,10 +230,13 @@ RUST = Language(
             "reference_expression": rules.inner("value"),
             **rules.each("generic_type generic_type_with_turbofish", rules.generic("type", "type_arguments")),
             **rules.each("scoped_identifier scoped_type_identifier", _path),
-            **rules.each("reference_type pointer_type type_cast_expression", rules.inner("type")),
+            **rules.each(
+                "reference_type pointer_type type_binding type_cast_expression", rules.inner("type")
+            ),
             **rules.each("dynamic_type abstract_type", rules.inner("trait")),
             **rules.each(
-                "try_expression await_expression parenthesized_expression unary_expression", rules.inner()
+                "bounded_type try_expression await_expression parenthesized_expression unary_expression",
+                rules.inner(),
             ),
             "primitive_type": _primitive,
             **rules.each("string_literal integer_literal", rules.builtin),
@@ -200,9 +265,14 @@ RUST = Language(
         containers=Containers(
             getters=words("find first first_mut get get_mut last last_mut next peek pop pop_back pop_front"),
             views=words(
-                "as_slice cloned copied drain filter into_iter peekable rev skip take values values_mut"
+                "as_slice chain collect drain filter flatten into_iter peekable rev skip skip_while "
+                "take_while to_vec values values_mut"
             ),
-            visitors=words("all any filter filter_map find flat_map for_each map position retain"),
+            visitors=words(
+                "all any filter filter_map find find_map flat_map for_each map max_by_key min_by_key "
+                "position retain skip_while sort_by_key take_while"
+            ),
+            continuations=words("and_then filter is_ok_and is_some_and map map_or map_or_else"),
         ),
         transparent_types=words("Arc Box Cow Mutex Option Pin Rc RefCell Result RwLock"),
         member_pattern=r"(?:\.|::)\s*NAME",

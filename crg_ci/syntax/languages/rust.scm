@@ -4,6 +4,7 @@
 ((attribute_item) @_attribute . (attribute_item) . [(mod_item) (function_item)] @test (#match? @_attribute "^#\\[(cfg\\(test|test)"))
 
 (mod_item name: (_) @name body: (_) @body) @definition.module
+(struct_item name: (_) @name body: (ordered_field_declaration_list) @type) @definition.struct
 (struct_item name: (_) @name body: (field_declaration_list)? @body) @definition.struct
 (union_item name: (_) @name body: (_) @body) @definition.struct
 (enum_item name: (_) @name body: (_) @body) @definition.enum
@@ -20,28 +21,22 @@
 
 (const_item name: (_) @name type: (_) @type) @definition.constant
 (static_item name: (_) @name type: (_) @type) @definition.constant
-(enum_variant name: (_) @name) @definition.field
+(enum_variant name: (_) @name body: (ordered_field_declaration_list)? @type) @definition.field
 (field_declaration name: (_) @name type: (_) @type) @definition.field
 (let_declaration pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
-; `Some(x)` and `Ok(x)` hold what the value is, since Option and Result are transparent.
-(let_declaration
-  pattern: (tuple_struct_pattern type: (_) @_wrapper (identifier) @name)
-  value: (_) @value
-  (#any-of? @_wrapper "Some" "Ok")) @definition.variable
-(let_condition
-  pattern: (tuple_struct_pattern
-    type: (_) @_wrapper
-    [(identifier) @name (ref_pattern (identifier) @name) (ref_pattern (mut_pattern (identifier) @name))])
-  value: (_) @value
-  (#any-of? @_wrapper "Some" "Ok")) @definition.variable
+(let_declaration pattern: (tuple_pattern (identifier) @name) value: (_) @result) @definition.variable
+((tuple_struct_pattern
+  type: (_)
+  [(identifier) @name (ref_pattern (identifier) @name) (mut_pattern (identifier) @name) (ref_pattern (mut_pattern (identifier) @name))]
+) @result @definition.variable (#match? @name "^[a-z_]"))
 (for_expression pattern: (identifier) @name value: (_) @each) @definition.variable
-((tuple_struct_pattern type: (_) (identifier) @name @definition.variable) (#match? @name "^[a-z_]"))
 ([(tuple_pattern (identifier) @name) (slice_pattern (identifier) @name) (match_pattern . (identifier) @name)] @definition.variable
   (#match? @name "^[a-z_]"))
 [(ref_pattern (identifier) @name) (mut_pattern (identifier) @name) (reference_pattern (identifier) @name)] @definition.variable
 (field_pattern name: (shorthand_field_identifier) @name @definition.variable)
 (parameter pattern: (identifier) @name type: (_) @type) @definition.parameter
 (closure_parameters (identifier) @name @definition.parameter)
+(where_predicate left: (type_identifier) @name bounds: (_) @type) @definition.parameter
 (type_parameter name: (_) @name bounds: (_)? @type) @definition.parameter
 
 (closure_expression) @scope.function
