@@ -61,6 +61,9 @@ CALLS_A_FILE = Limit(500, "Callees are those of a file's first {most:,} added ca
 # Where no import leads to a name, each file that looks as if it declares it has to be parsed.
 DECLARING_FILES = Limit(12, "Only the {most} likeliest files were read for the declaration of")
 
+# Up to this many files are all read for the types that they declare, which takes as long as parsing a few.
+FILES_READ_FOR_TYPES = 1000
+
 # Twins, leftovers and the like are found by rare words, and each word's files have to be read.
 RELATED_EDITS = Limit(100, "The search for related places hit its cap, so some may be missing for")
 RELATED_WORDS = RELATED_EDITS._replace(most=200)

@@ -178,6 +178,8 @@ class Modules(NamedTuple):
     reach: Callable[[Definition, str], Reach] = lambda definition, path: "everywhere"
     declaration_pattern: str = "NAME"
     """Matches in at least every file that declares NAME, to spare parsing the others."""
+    type_pattern: str = ""
+    """Where neither an import nor a file's name leads to a type: matches declarations, and captures names."""
 
 
 class Tests(NamedTuple):

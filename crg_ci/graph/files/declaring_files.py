@@ -1,6 +1,9 @@
 """Which files are worth parsing for the declaration of a name that no import leads to."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from crg_ci.graph import limits
 from crg_ci.graph.files.workspace import Workspace
@@ -15,6 +18,7 @@ class DeclaringFiles:
         self._workspace = workspace
         self._matching: dict[tuple[int, bytes, str], list[str]] = {}
         self._linked: dict[str, list[str]] = {}
+        self._types_by_pattern: dict[str, dict[bytes, list[str]]] = {}
 
     def anywhere(self, name: str, user: str) -> list[str]:
         """Files that are named after it, that a search found it in, or that are close to its user."""
@@ -26,7 +30,25 @@ class DeclaringFiles:
             for path in workspace.project.named(stem + end)
         ]
         searched = workspace.files_naming(search_word(name), Where(suffixes))
-        return [*named, *(searched or (*self.linked(user), *workspace.siblings(user)))]
+        if searched:
+            return [*named, *searched]
+        near = [*named, *self.linked(user), *workspace.siblings(user)]
+        return near if named else [*near, *self._types(user).get(search_word(name), ())]
+
+    def _types(self, user: str) -> dict[bytes, list[str]]:
+        """In a small repository, the files that look as if they declare each type."""
+        workspace, pattern = self._workspace, self._workspace.language(user).modules.type_pattern
+        if pattern not in self._types_by_pattern:
+            types = self._types_by_pattern[pattern] = defaultdict(list)
+            suffixes, most = workspace.suffixes(user), limits.FILES_READ_FOR_TYPES
+            family = (path for path in workspace.snapshot.paths() if path.endswith(suffixes))
+            paths = list(islice(family, most + 1)) if pattern else []
+            if len(paths) <= most:
+                workspace.load(paths)
+                for path in paths:
+                    for name in set(re.findall(pattern.encode(), workspace.data(path) or b"")):
+                        types[name].append(path)
+        return self._types_by_pattern[pattern]
 
     def linked(self, user: str) -> list[str]:
         """The files that one includes, sources or requires."""

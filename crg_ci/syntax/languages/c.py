@@ -80,6 +80,7 @@ C = Language(
         locate=nearest_ending,
         is_standard=lambda module: bool(_STANDARD_HEADER.fullmatch(module)),
         reach=_reach,
+        type_pattern=r"(?:class|struct) +(?:[A-Z_]+ )?(\w+)\s*(?:[{:]|final)",
         declaration_pattern=(
             rf"(?:^{_EXPORT_MACRO}(?:[\w#][^\n(=]*[ \t*&:]| )?"
             r"|^\s+|\} *|\b(?:struct|class|using|enum)\b[^\n(;]* )NAME"

@@ -219,6 +219,7 @@ CSHARP = Language(
     modules=Modules(
         namespace=PackagesWithProjectImports(_global_usings),
         reach=_reach,
+        type_pattern=r"(?:class|struct|interface|enum|record) (?!class|struct)(\w+)",
         declaration_pattern=r"(?<!\bnew)(?<!\breturn)(?<!\bawait)(?<!=)[\w>\]?] +NAME",
     ),
     tests=Tests(

@@ -180,6 +180,7 @@ KOTLIN = Language(
     modules=Modules(
         namespace=Packages(),
         reach=rules.private_with("private"),
+        type_pattern=r"(?:class|interface|object) (\w+)",
         declaration_pattern=r"\b(?:class|interface|object|typealias|fun|val|var)\s+"
         r"(?:<[^\n]*>\s*)?(?:[\w.<>?*, ]+\.)?NAME",
     ),

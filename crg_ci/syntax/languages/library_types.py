@@ -11,7 +11,7 @@ def _by_word(listed: dict[str, str]) -> dict[str, str]:
 JVM = Library(
     results=_by_word(
         {
-            "string": "getAbsolutePath getMessage getSimpleName substring toLowerCase toString toUpperCase trim",
+            "string": "getMessage getSimpleName substring toLowerCase toString toUpperCase trim",
             "int": "hashCode indexOf intValue lastIndexOf ordinal parseInt size",
             "long": "currentTimeMillis longValue nanoTime parseLong toEpochMilli toMillis",
             "double": "doubleValue parseDouble",
