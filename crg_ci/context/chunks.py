@@ -33,7 +33,8 @@ class CutFile:
         self.whole = Chunk(self, excerpt.lines)
         self._first_change = next((line for line in excerpt.lines if line.mark != " "), None)
         self._blocks = [line for line in excerpt.lines if line.fold and line.fold.other and line.fold.rows]
-        self._order: dict[Line, int] = {}
+        self._order: dict[int, int] = {}
+        """By the line's identity, since the lines that a moved block has lost may be equal."""
         self._symbols: dict[tuple[bool, int], list[int]] = defaultdict(list)
         self._callees: dict[int, list[int]] = defaultdict(list)
 
@@ -63,7 +64,7 @@ class CutFile:
             return self.excerpt
         if not self._order:
             self._index()
-        lines.sort(key=self._order.__getitem__)
+        lines.sort(key=lambda line: self._order[id(line)])
         file = self._narrowed(lines)
         if blocks := self._blocks_around(lines):
             lines = sorted([*blocks, *lines], key=lambda line: line.order)
@@ -96,7 +97,7 @@ class CutFile:
 
     def _index(self) -> None:
         file = self.excerpt.file
-        self._order = {line: index for index, line in enumerate(self.excerpt.lines)}
+        self._order = {id(line): index for index, line in enumerate(self.excerpt.lines)}
         places = sorted(_place(line) for line in self.excerpt.lines if line.mark != " ")
         for index, symbol in enumerate(file.symbols):
             definition, previous = symbol.definition, symbol.previous

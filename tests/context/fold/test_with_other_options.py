@@ -109,3 +109,11 @@ def test_a_key_that_is_removed_from_a_moved_block_is_masked(repo):
     text = folded(repo, before, {"a.py": steps(range(100, 140)), "b.py": steps(range(10))})
     assert "moved from" in text
     assert body[:8] not in text
+
+
+def test_equal_lines_that_a_moved_block_has_lost_keep_their_order_in_a_part(repo):
+    lost = "    x()\n    y()\n    x()\n    amount = order.total_7"
+    before = {"a.py": steps(range(100, 140)) + steps(range(20)).replace("    amount = order.total_7", lost)}
+    after = {"a.py": steps(range(100, 140)), "b.py": steps(range(20)) + paragraph("x").replace(" ", "()\n")}
+    stage(repo, before, after)
+    check(split(repo, fold=True, budget=200).parts, before, after)
