@@ -10,7 +10,7 @@ from crg_ci.context.fold.align import common_start
 from crg_ci.context.fold.indentation import indent_of
 from crg_ci.context.fold.pairs import Span, differences, token_bounds
 from crg_ci.context.fold.rewrites import Rewrite, call_at, rewrites
-from crg_ci.text import plural
+from crg_ci.text import is_printable, plural
 
 LONGEST_LINE = 1000
 _LONGEST_TEXT = 120
@@ -197,7 +197,7 @@ def _is_plain(rule: Rewording) -> bool:
         bool(rule.old.strip())
         and max(len(rule.old), len(rule.new)) <= _LONGEST_TEXT
         and _open_brackets(rule.old) == _open_brackets(rule.new)
-        and text.isprintable()
+        and is_printable(text)
         and "`" not in text
     )
 
