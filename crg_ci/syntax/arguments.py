@@ -17,6 +17,7 @@ from crg_ci.syntax.model import (
     Name,
     This,
 )
+from crg_ci.syntax.parameters import is_receiver
 from crg_ci.syntax.rules import children, part, text, words
 from crg_ci.syntax.source import SourceFile
 
@@ -62,7 +63,7 @@ def parameter_types(source: SourceFile, at: int) -> tuple[Expr, ...]:
         known[at] = tuple(
             _parameter_type(source, one)
             for one in listed
-            if one.type.endswith(_PARAMETERS) and not text(one).startswith("this ")
+            if one.type.endswith(_PARAMETERS) and not is_receiver(text(one))
         )
     return known[at]
 

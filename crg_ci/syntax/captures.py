@@ -23,7 +23,6 @@ The captures, the same in every language:
     @outer            a name that the enclosing function assigns to without making it local
     @import @export   handed to the language's `read_links`; names in an import refer to nothing
     @package          the file's package, the first if there are several;  each @subpackage is added to it
-    @conditional      code that only some builds compile
     @test             test code in a file that is not a test
 """
 

@@ -37,6 +37,8 @@ class Grammar(NamedTuple):
     """Rewrites what the grammar can't parse. Every offset and line end stays where it is."""
     repair: Callable[[Node, bytes], bytes] | None = None
     """Like `mask`, for what only shows in a first tree. The code is parsed again if it comes back changed."""
+    conditional_spans: Callable[[bytes], Iterable[tuple[int, int]]] = lambda data: ()
+    """The code that only some builds compile."""
     embedding: Embedding | None = None
     """Where the code is, in a file that is not all code."""
     labels: Mapping[str, str | None] = {}
@@ -127,6 +129,8 @@ class Types(NamedTuple):
     """A type can satisfy an interface without naming it."""
     open_types: bool = False
     """Members may be added to a type from other files."""
+    part_pattern: str = ""
+    """Where a type is written in parts, matches one of NAME's that lists bases."""
     names_its_interfaces: bool = False
     """Though a type is open, only its own declaration can give it an interface."""
     vague_types: frozenset[str] = frozenset()

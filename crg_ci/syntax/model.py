@@ -198,6 +198,8 @@ class Binding(NamedTuple):
     """How many arguments it takes."""
     labels: frozenset[str] | None = None
     """Its arguments' labels, where they are part of its name."""
+    lists_receiver: bool = False
+    """Its receiver is a first parameter, which `arity` doesn't count."""
 
 
 class Definition(NamedTuple):

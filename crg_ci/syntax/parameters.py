@@ -11,6 +11,10 @@ _VARIADIC = re.compile(r"\.\.\.|^(?:params|vararg) |:.*\w\*$")
 _DEFAULT_VALUE = re.compile(r"=(?!>)")
 
 
+def is_receiver(parameter: str) -> bool:
+    return parameter.startswith("this ")
+
+
 def arity(parameters: Node) -> range:
     """From the text between the commas of a node's first pair of parentheses."""
     tokens = [text(child) for child in parameters.children if not child.is_extra and "body" not in child.type]
@@ -18,7 +22,7 @@ def arity(parameters: Node) -> range:
     listed = [
         " ".join(group) for is_comma, group in groupby(inside, lambda token: token == ",") if not is_comma
     ]
-    listed = [parameter for parameter in listed if parameter != "void" and not parameter.startswith("this ")]
+    listed = [parameter for parameter in listed if parameter != "void" and not is_receiver(parameter)]
     endless = sum(bool(_VARIADIC.search(parameter)) for parameter in listed)
     required = len(listed) - endless - sum(bool(_DEFAULT_VALUE.search(parameter)) for parameter in listed)
     return range(required, 256 if endless else len(listed) + 1)

@@ -28,12 +28,11 @@ from crg_ci.syntax.model import (
     This,
     Unpacked,
 )
-from crg_ci.syntax.parameters import arity
+from crg_ci.syntax.parameters import arity, is_receiver
 from crg_ci.syntax.parsing import Parsing
 from crg_ci.syntax.rules import MAX_ALTERNATIVES, children, part, text
 
 MAX_EXPRESSION_DEPTH = 40
-_MARKS = ("import", "test", "conditional")
 _MAX_CLIMB_TO_CALL = 3
 _FIRST_PARAMETER = re.compile(rb"[\w\s(|{&]*")
 
@@ -98,7 +97,8 @@ class ParsedFile:
                 for scope, names in self._by_scope("generic", MEMBER_HOLDERS | FUNCTION_KINDS).items()
             },
             package=".".join(map(text, packages)).replace("\\", "."),
-            marked={name: Marks(node.byte_range for node in marked[name]) for name in _MARKS},
+            marked={name: Marks(node.byte_range for node in marked[name]) for name in ("import", "test")}
+            | {"conditional": Marks(grammar.conditional_spans(self.data))},
         )
 
     def read(self, node: Node | None, depth: int = 0) -> Expr:
@@ -208,6 +208,7 @@ class ParsedFile:
             owner=self.read(owner),
             hidden=range(min(n.start_byte for n in own), max(n.end_byte for n in own)) if own else range(0),
             arity=arity(parameters) if parameters else None,
+            lists_receiver=bool(owner and parameters) and is_receiver(text(part(parameters, 0))),
             labels=self.language.grammar.read_labels(parameters) if parameters else None,
         )
 

@@ -9,7 +9,7 @@ from crg_ci.graph.resolve.resolver import Resolver
 from crg_ci.graph.resolve.values import FOREIGN
 from crg_ci.repo.model import Where
 from crg_ci.syntax.model import ABSTRACT_KINDS, FUNCTION_KINDS, Call, Expr, Member, Reference
-from crg_ci.words import search_word
+from crg_ci.words import search_word, word_offsets
 
 _TWO_WORDS = re.compile(r"[a-z\d][A-Z]|[^_]_+[^_]")
 
@@ -53,21 +53,27 @@ class Likelihood:
         return self._distinctive[target]
 
     def _is_alone(self, target: Target) -> bool:
-        workspace, name = self._workspace, target.definition.name
-        paths = workspace.files_naming(search_word(name), Where(workspace.suffixes(target.path)))
+        workspace, word = self._workspace, search_word(target.definition.name)
+        paths = workspace.searches.paths(word, Where(workspace.suffixes(target.path))) or ()
         if len(paths) > limits.FILES_FOR_GUESSES.most:
             return False
-        for path in dict.fromkeys((target.path, *paths)):
-            source = workspace.source_if_any(path)
-            for binding in source.bindings(name) if source else ():
-                is_another = binding.kind in FUNCTION_KINDS and (path, binding.at) != (
-                    target.path,
-                    target.definition.at,
-                )
-                if (
-                    source
-                    and is_another
-                    and source.scope(binding.scope).kind not in (*ABSTRACT_KINDS, "shape")
-                ):
-                    return False
-        return True
+        workspace.load(paths)
+        others = [path for path in paths if not _only_calls(workspace.data(path) or b"", word)]
+        return not any(self._has_a_namesake(path, target) for path in dict.fromkeys((target.path, *others)))
+
+    def _has_a_namesake(self, path: str, target: Target) -> bool:
+        source = self._workspace.source_if_any(path)
+        return source is not None and any(
+            binding.kind in FUNCTION_KINDS
+            and (path, binding.at) != (target.path, target.definition.at)
+            and source.scope(binding.scope).kind not in (*ABSTRACT_KINDS, "shape")
+            for binding in source.bindings(target.definition.name)
+        )
+
+
+def _only_calls(data: bytes, word: bytes) -> bool:
+    """Spares parsing a file in which the word always follows a receiver."""
+    return all(
+        data.endswith((b".", b"->"), 0, at) and data.startswith(b"(", at + len(word))
+        for at in word_offsets(data, [word])
+    )

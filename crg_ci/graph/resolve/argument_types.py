@@ -75,7 +75,9 @@ def has_same_parameters(lookup: Lookup, one: Found, other: Found) -> bool:
 
 
 def _written(lookup: Lookup, function: Found) -> tuple[Expr, ...]:
-    return parameter_types(lookup.workspace.source(function.path), function.binding.at)
+    source, binding = lookup.workspace.source(function.path), function.binding
+    is_given_receiver = source.binding_at(binding.at).lists_receiver and not binding.lists_receiver
+    return (*[binding.owner] * is_given_receiver, *parameter_types(source, binding.at))
 
 
 def _rivals(lookup: Lookup, members: Members, path: str, call: Call, functions: list[Found]) -> list[_Rival]:

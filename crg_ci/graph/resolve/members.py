@@ -109,7 +109,24 @@ class Members:
             written = [base for scope in (inner, *source.extensions(name)) for base in source.bases(scope)]
             return merge(self._lookup.values(path, base) for base in written if type_name(base) not in plain)
 
-        return self._lookup.once(("bases", type_.key), find)
+        own = self._lookup.once(("bases", type_.key), find)
+        return own or self._lookup.once(
+            ("bases of parts", type_.key), lambda: merge(map(self.bases, self._parts_with_bases(type_)))
+        )
+
+    def _parts_with_bases(self, type_: Found) -> list[Found]:
+        name, files = type_.binding.name, self._lookup.declaring_files
+        pattern = self._workspace.language(type_.path).types.part_pattern
+        if not (pattern and name):
+            return []
+        return [
+            part
+            for path in files.matching(files.anywhere(name, type_.path), name, pattern)
+            for part in (Found(path, heir) for heir in self._workspace.source(path).derived_types())
+            if part.key != type_.key
+            and part.binding.name == name
+            and self.identity(part) == self.identity(type_)
+        ]
 
     def ancestors(self, type_: Found) -> set[object]:
         return set(map(self.identity, self.lineage(type_)))
@@ -186,7 +203,7 @@ class Members:
         holds_members = binding.kind in MEMBER_HOLDERS
         own = source.bindings_in(binding.inner, name) if holds_members and binding.inner else []
         # A constructor may have its type's name, but that name means the type.
-        own = [b for b in own if b.kind != "constructor" or name != binding.name]
+        own = [_through_its_holder(b) for b in own if b.kind != "constructor" or name != binding.name]
         found = list(follow(self._lookup, type_.path, own))
         if not found or source.language.scoping.overloads:
             found += [member for member in self._added_members(type_, name, user) if member not in found]
@@ -233,6 +250,13 @@ class Members:
             if binding.kind != "import" and _may_belong_to(source, binding, type_)
         ]
         return [member for member in found if wanted in map(self.identity, self.owners(member))]
+
+
+def _through_its_holder(member: Binding) -> Binding:
+    """An extension that is called as a plain function is given its receiver as an argument."""
+    if not (member.lists_receiver and member.arity):
+        return member
+    return member._replace(arity=range(member.arity.start + 1, member.arity.stop + 1), lists_receiver=False)
 
 
 def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:

@@ -66,10 +66,11 @@ Values: TypeAlias = tuple[Value, ...]
 def merge(groups: Iterable[Iterable[Value]]) -> Values:
     """One group is never cut short: it may be the overloads of one function."""
     merged: list[Value] = []
-    for number, group in enumerate(groups):
-        merged += [value for value in group if value not in merged]
-        if number and len(merged) > _MAX_ALTERNATIVES:
-            return (*merged[:_MAX_ALTERNATIVES], UNKNOWN)
+    for group in groups:
+        fresh = [value for value in group if value not in merged]
+        if fresh and len(merged) >= _MAX_ALTERNATIVES:
+            return (*merged, UNKNOWN)
+        merged += fresh
     return tuple(merged)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
+from crg_ci.syntax.conditions import conditional_spans
 from crg_ci.syntax.language import Grammar, Language, Modules, Reach, Read, Scoping, Tests
 from crg_ci.syntax.languages import c_macros
 from crg_ci.syntax.languages.files import nearest_ending, snake_case
@@ -61,6 +62,7 @@ C = Language(
         },
         labels={"preproc_ifdef": "name", "preproc_defined": None},
         mask=c_macros.mask,
+        conditional_spans=conditional_spans,
         read_word=c_macros.read_word,
         read_links=_read_links,
         self_names=frozenset(),

@@ -38,6 +38,3 @@
 (declaration declarator: [(function_declarator parameters: (_) @scope.block) (_ (function_declarator) @scope.block)])
 (type_definition declarator: (function_declarator parameters: (_) @scope.block))
 (field_declaration declarator: (function_declarator parameters: (_) @scope.block))
-
-(preproc_ifdef "#ifdef") @conditional
-((preproc_if condition: (_) @_condition) @conditional (#not-match? @_condition "^!"))

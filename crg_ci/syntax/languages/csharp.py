@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from crg_ci.syntax import rules
+from crg_ci.syntax.conditions import conditional_spans
 from crg_ci.syntax.conventions import ImplicitReceiver
 from crg_ci.syntax.language import Containers, Grammar, Language, Modules, Reach, Read, Scoping, Tests, Types
 from crg_ci.syntax.languages import library_types
@@ -181,6 +182,7 @@ CSHARP = Language(
             **rules.each("predefined_type string_literal integer_literal", rules.builtin),
         },
         labels={"argument": "name", "attribute_argument": "name", "namespace_declaration": "name"},
+        conditional_spans=conditional_spans,
         is_label=_is_anonymous_member,
         read_links=_read_links,
         constructor_words=words("this base new"),
@@ -198,6 +200,7 @@ CSHARP = Language(
     ),
     types=Types(
         open_types=True,
+        part_pattern=r"\bpartial\s+\w+\s+NAME(?:<[^>]*>)?\s*:",
         containers=Containers(
             getters=words(
                 "Current Dequeue ElementAt Find First FirstOrDefault GetValueOrDefault Last "

@@ -37,4 +37,3 @@
 [(lambda_expression) (anonymous_method_expression)] @scope.function
 [(block) (for_statement) (foreach_statement) (using_statement)] @scope.block
 (type_parameter name: (_) @generic)
-((preproc_if condition: (_) @_condition) @conditional (#not-match? @_condition "^!"))

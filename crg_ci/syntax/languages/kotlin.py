@@ -77,7 +77,11 @@ def _navigation(node: Node, read: Read) -> Expr:
     receiver, name = part(node, 0), part(node, -1)
     if receiver and receiver.type == "identifier" and text(receiver) == "Companion":
         return read(name)
-    return read(receiver) if text(name) == "Companion" else rules.qualified(0, -1)(node, read)
+    if text(name) == "Companion":
+        return read(receiver)
+    member = rules.qualified(0, -1)(node, read)
+    is_reference = name and text(name.prev_sibling) == "::" and text(name) != "class"
+    return Call(member) if is_reference else member
 
 
 def _enum_entry_body(brace: Node, read: Read) -> Expr:

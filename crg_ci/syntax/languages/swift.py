@@ -111,6 +111,7 @@ SWIFT = Language(
         implicit_names=r"init|description|hash|\W+",
     ),
     types=Types(
+        call_operator="callAsFunction",
         open_types=True,
         constructor_name="init",
     ),

@@ -14,6 +14,7 @@ from tests.graph.scenario import cases, check_callers
         "javascript_variants",
         "embedded_variants",
         "receivers",
+        "applications",
         "go",
     ),
 )

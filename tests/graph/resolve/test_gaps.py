@@ -75,3 +75,23 @@ def test_generic_signatures_without_semicolons_hide_no_function(repo):
         make() // <- resolved
         """,
     )
+
+
+def test_the_first_caller_is_one_that_every_build_compiles(repo):
+    analyze(
+        repo,
+        """
+        === lib.c
+        int size(void) { return «1→2»; }
+        === a.c
+        #ifdef _AIX
+        int rare(void) { return size(); }
+        #endif
+        === b.c
+        #ifndef SMALL
+        int usual(void) { return size(); }
+        #endif
+        """,
+    )
+    groups = str(crg_ci.get_review_context(repo.path))
+    assert "usual" in groups.partition("rare")[0]
