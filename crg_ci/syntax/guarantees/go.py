@@ -17,7 +17,7 @@ GO = Guarantees(
     build_files=r"(?:^|/)go\.(?:mod|work)$",
     may_define=(r"^(?:func|type|var|const) (?:\([^()]*\) *)?NAME",),
     expansion=r"^//go:generate ",
-    conditions={"source_file": r"(?m)^//go:build ignore$"},
+    conditions={"source_file": r"\A(?:\s*//.*\n)*?\s*//go:build ignore\b"},
     # A call that is the only argument may give several results.
     calls=Calls(
         optional=r"(?!)", rest=r"\A(?:\w+\s*)?\.\.\.", spread=r"\.\.\.\Z", lone_spread=r"\)\Z", refine=_refine

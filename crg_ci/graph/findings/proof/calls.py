@@ -61,7 +61,7 @@ def mismatch(case: Case, symbol: ChangedSymbol, site: Site) -> str | None:
     if now is None or (symbol.path, symbol.definition.at) not in [found.key for found in now.functions]:
         return None
     reasons = [_misfit(case.workspace.source(found.path), found.binding.at, now) for found in now.functions]
-    if not all(reasons) or not is_plain_use(source, use.name.name, use.name.at):
+    if not all(reasons) or not is_plain_use(case, source, use.name.name, use.name.at):
         return None
     before = case.before
     for old_use in before.references(path, use):
@@ -82,7 +82,7 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     assert callees
     assert guarantees.calls
     name, calls = symbol.definition.name, guarantees.calls
-    yield from reading_gaps(site.path, workspace.source(site.path), use)
+    yield from reading_gaps(case, site.path, workspace.source(site.path), use)
     yield from namespace_gaps(case, site.path, use, workspace.source(symbol.path))
     for found in callees.functions:
         source = workspace.source(found.path)
@@ -124,7 +124,7 @@ def _free_overload_gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterat
         and case.workspace.source(symbol.path).binding_at(symbol.definition.at).owner
     ):
         yield "the library's type may have such a member"
-    yield from case.outside.unread_gaps(name, symbol.path)
+    yield from case.first(case.outside.unread_gaps, name, symbol.path)
 
 
 def _rival_gaps(case: Case, site: Site, callees: _Callees, receivers: list[Found]) -> Iterator[str]:

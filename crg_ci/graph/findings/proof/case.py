@@ -1,5 +1,9 @@
 """What every proof about one change shares."""
 
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TypeVar, TypeVarTuple, cast
+
 from crg_ci.graph.findings.proof.before import Before
 from crg_ci.graph.findings.proof.outside import Outside
 from crg_ci.graph.findings.proof.texts import Texts
@@ -9,6 +13,9 @@ from crg_ci.repo.model import Change
 from crg_ci.syntax.guarantees import guarantees_of
 from crg_ci.syntax.guarantees.model import Guarantees
 
+Given = TypeVarTuple("Given")
+Answer = TypeVar("Answer")
+
 
 class Case:
     def __init__(self, change: Change, resolver: Resolver) -> None:
@@ -17,6 +24,21 @@ class Case:
         self.texts = Texts(resolver)
         self.types = Types(resolver, self.texts)
         self.outside = Outside(change, self.workspace)
+        self._answers: dict[tuple[object, ...], object] = {}
+
+    def once(self, question: Callable[[*Given], Answer], *given: *Given) -> Answer:
+        """Thousands of suspects may share a question that reads a whole file."""
+        key = (question, *given)
+        if key not in self._answers:
+            self._answers[key] = question(*given)
+        return cast(Answer, self._answers[key])
+
+    def first(self, gaps: Callable[[*Given], Iterable[str]], *given: *Given) -> list[str]:
+        """The first gap, if any, sought only once."""
+        key = (gaps, *given)
+        if key not in self._answers:
+            self._answers[key] = list(islice(gaps(*given), 1))
+        return cast(list[str], self._answers[key])
 
     def guarantees(self, path: str) -> Guarantees:
         language = self.workspace.language_if_any(path)

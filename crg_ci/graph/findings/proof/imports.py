@@ -16,7 +16,7 @@ from crg_ci.words import search_word
 def relied_on(case: Case, site: Site) -> bool:
     """Step 2. That the import led to the file before is what made it a suspect."""
     assert isinstance(site.use, Link)
-    return is_plain_use(case.workspace.source(site.path), "", site.use.at)
+    return is_plain_use(case, case.workspace.source(site.path), "", site.use.at)
 
 
 def gaps(case: Case, gone: str, site: Site) -> Iterator[str]:

@@ -37,7 +37,7 @@ def relied_on(case: Case, target: Target, site: Site) -> bool:
     source, use = case.workspace.source(site.path), site.use
     assert use
     name, at = target.definition.name, use.at if isinstance(use, Link) else use.name.at
-    if not is_plain_use(source, name, at) or asks_for(source, name):
+    if not is_plain_use(case, source, name, at) or case.once(asks_for, source, name):
         return False
     case.texts.naming(name, site.path)
     return any(_is_the_target(case, target, values) for values in _meanings_before(case, site.path, use))
@@ -58,11 +58,11 @@ def gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
     if not _is_sure(case, path, expression, values):
         yield "a lookup ends in code that can't be read"
     if isinstance(use, Reference):
-        yield from reading_gaps(path, case.workspace.source(path), use)
+        yield from reading_gaps(case, path, case.workspace.source(path), use)
         yield from namespace_gaps(
             case, path, use, case.before.workspace.source(case.before.path(target.path))
         )
-    yield from _text_gaps(case, target, places)
+    yield from case.first(_text_gaps, case, target, tuple(places))
     if owners := [place.owner for place in places if place.owner]:
         yield from _member_gaps(case, target, site, owners)
     if any(place.owner is None for place in places):
@@ -120,7 +120,7 @@ def _is_sure(case: Case, path: str, expression: Expr, values: Values) -> bool:
     )
 
 
-def _text_gaps(case: Case, target: Target, places: list[Missing]) -> Iterator[str]:
+def _text_gaps(case: Case, target: Target, places: tuple[Missing, ...]) -> Iterator[str]:
     workspace, name = case.workspace, target.definition.name
     is_member = any(place.owner for place in places)
     namespaces = {place.namespace for place in places}
@@ -150,13 +150,13 @@ def _member_gaps(case: Case, target: Target, site: Site, owners: list[Found]) ->
     for owner in owners:
         yield from case.types.gaps(owner, name, guarantees, is_field=is_field)
         if source.language.types.open_types and not is_field:
-            yield from expansion_gaps(case, owner.path)
+            yield from case.first(expansion_gaps, case, owner.path)
     namesakes = case.texts.namesakes(name, target.path).declared
     yield from (f"{found.path} may supply it" for found in case.types.stand_ins(owners, namesakes))
     if source.language.types.open_types:
-        if case.outside.new_libraries(site.path, only_whole=False) or source.links_named(name):
+        if case.once(case.outside.new_libraries, site.path, False) or source.links_named(name):
             yield "a library may add it"
-        yield from case.outside.unread_gaps(name, target.path)
+        yield from case.first(case.outside.unread_gaps, name, target.path)
     if isinstance(use, Reference):
         yield from _own_receiver_gaps(case, site.path, use, owners[0], namesakes)
 

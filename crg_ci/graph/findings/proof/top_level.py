@@ -29,24 +29,29 @@ from crg_ci.words import matches_around, search_word, words_in
 def top_level_gaps(case: Case, target: Target, site: Site, places: list[Missing]) -> Iterator[str]:
     workspace, name, use = case.workspace, target.definition.name, site.use
     source, home = workspace.source(site.path), case.before.path(target.path)
-    namespace, namespaces = source.language.modules.namespace, {place.namespace for place in places}
+    namespace, namespaces = source.language.modules.namespace, frozenset(place.namespace for place in places)
     is_bare = isinstance(use, Reference) and not isinstance(use.name, Member) and not source.links_named(name)
     if home in workspace.gone:
         yield from case.outside.replacement_gaps(home)
-    for path in sorted(workspace.changed | namespaces):
-        is_kin = workspace.project.has(path) and workspace.suffixes(path) == workspace.suffixes(home)
-        if is_kin and workspace.namespace(path) in namespaces:
-            yield from _module_gaps(case, path)
+    yield from case.first(_modules_gaps, case, home, namespaces)
     if namespace.is_shared:
-        yield from case.outside.unread_gaps(name, home)
+        yield from case.first(case.outside.unread_gaps, name, home)
         for found in case.texts.namesakes(name, home).declared:
             is_top = found.binding.scope == FILE_SCOPE and not found.binding.owner
             if is_top and workspace.namespace(found.path) in namespaces and found.path != site.path:
                 yield f"{found.path} may supply it"
     if is_bare:
-        yield from _ambient_gaps(case, target, site, source)
+        yield from case.first(_ambient_gaps, case, target, site.path, site.call)
     if not namespace.imports_name_files and not target.definition.member:
         yield from _library_gaps(case, target, site)
+
+
+def _modules_gaps(case: Case, home: str, namespaces: frozenset[str]) -> Iterator[str]:
+    workspace = case.workspace
+    for path in sorted(workspace.changed | namespaces):
+        is_kin = workspace.project.has(path) and workspace.suffixes(path) == workspace.suffixes(home)
+        if is_kin and workspace.namespace(path) in namespaces:
+            yield from case.first(_module_gaps, case, path)
 
 
 def _module_gaps(case: Case, path: str) -> Iterator[str]:
@@ -76,67 +81,71 @@ def expansion_gaps(case: Case, path: str, pattern: str | None = None) -> Iterato
                 yield f"{path} may generate it"
 
 
-def _ambient_gaps(case: Case, target: Target, site: Site, source: SourceFile) -> Iterator[str]:
+def _ambient_gaps(case: Case, target: Target, user: str, is_call: bool) -> Iterator[str]:
     """What a bare name may mean with no import of its own."""
-    workspace, name, guarantees = case.workspace, target.definition.name, case.guarantees(site.path)
+    workspace, name, guarantees = case.workspace, target.definition.name, case.guarantees(user)
+    source = workspace.source(user)
     if guarantees.provides(name) or source.language.scoping.is_implicit(name):
         yield f"the language has its own {name}"
-    if case.outside.is_a_new_dependency(name, site.path):
+    if case.outside.is_a_new_dependency(name, user):
         yield "a new dependency has its name"
     old = _old_source(case, target)
     written = b"\n".join(old.lines[target.definition.rows.start : target.definition.rows.stop])
     if any(matches_around(written, pattern, search_word(name)) for pattern in guarantees.stands_in):
         yield f"it stood for another {name}"
-    for folder in folders_above(site.path):
+    for folder in folders_above(user):
         for path in filter(workspace.project.has, (join(folder, file) for file in guarantees.ambient_files)):
             yield f"{path} may import it for every file"
     if source.language.scoping.loose_functions and not source.language.modules.namespace.is_shared:
         # A plain script's names are seen by every other script on a page.
-        yield from case.outside.unread_gaps(name, site.path) if not source.links else ()
-        for found in case.texts.namesakes(name, site.path).declared:
+        yield from case.outside.unread_gaps(name, user) if not source.links else ()
+        for found in case.texts.namesakes(name, user).declared:
             other = workspace.source(found.path)
-            is_script = found.path != site.path and found.binding.scope == FILE_SCOPE and not other.links
+            is_script = found.path != user and found.binding.scope == FILE_SCOPE and not other.links
             if is_script or re.search(guarantees.opens_globals, decode(other.data)):
                 yield f"{found.path} may supply it"
-    is_a_members_call = target.definition.member and site.call
+    is_a_members_call = target.definition.member and is_call
     if not source.language.modules.namespace.imports_name_files and not is_a_members_call:
-        yield from _whole_import_gaps(case, target, site)
+        yield from _whole_import_gaps(case, target, user)
 
 
-def _whole_import_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
+def _whole_import_gaps(case: Case, target: Target, user: str) -> Iterator[str]:
     workspace, home = case.workspace, case.before.path(target.path)
-    source = workspace.source(site.path)
+    source = workspace.source(user)
     if isinstance(source.language.modules.namespace, WholeRepository):
-        for path in sorted(workspace.changed):
-            if workspace.suffixes(path) == workspace.suffixes(home):
-                yield from _may_have(case, target, case.outside.new_libraries(path))
-        included = _included(case, case.before.path(site.path))
+        yield from _may_have(case, target, case.once(_all_new_libraries, case, workspace.suffixes(home)))
+        included = case.once(_included, case, case.before.path(user))
         if home in included or _is_declared_in(case, target, included):
             yield from _may_have(case, target, case.outside.opened(source))
             return
-        if case.guarantees(site.path).needs_include and not _are_loaded_together(case, home, site):
+        if case.guarantees(user).needs_include and not _are_loaded_together(case, home, user):
             yield f"it didn't include {home}"
         files = [(path, case.before.workspace.source_if_any(path)) for path in included]
         libraries = {library for path, each in files for library in case.outside.libraries(path, each)}
-    elif _would_have_clashed(case, target, site):
-        libraries = case.outside.new_libraries(site.path)
+    elif _would_have_clashed(case, target, user):
+        libraries = case.outside.new_libraries(user)
     else:
-        libraries = case.outside.libraries(site.path, source)
+        libraries = case.outside.libraries(user, source)
     yield from _may_have(case, target, libraries - {_old_source(case, target).package})
 
 
-def _would_have_clashed(case: Case, target: Target, site: Site) -> bool:
+def _all_new_libraries(case: Case, family: tuple[str, ...]) -> set[str]:
+    kin = (path for path in case.workspace.changed if case.workspace.suffixes(path) == family)
+    return {library for path in kin for library in case.outside.new_libraries(path)}
+
+
+def _would_have_clashed(case: Case, target: Target, user: str) -> bool:
     """Whether the type came by a whole import, so that no other such import can have had it."""
-    user = case.before.workspace.source_if_any(case.before.path(site.path))
+    was = case.before.workspace.source_if_any(case.before.path(user))
     package, definition = _old_source(case, target).package, target.definition
     return (
-        case.guarantees(site.path).whole_imports_clash
+        case.guarantees(user).whole_imports_clash
         and definition.kind in TYPE_KINDS
         and definition.name == definition.qualified_name
-        and user is not None
-        and not f"{user.package}.".startswith(f"{package}.")
-        and not user.links_named(definition.name)
-        and any(link.origin and link.origin.module == package for link in user.links_named(STAR))
+        and was is not None
+        and not f"{was.package}.".startswith(f"{package}.")
+        and not was.links_named(definition.name)
+        and any(link.origin and link.origin.module == package for link in was.links_named(STAR))
     )
 
 
@@ -151,11 +160,20 @@ def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
     """Where imports name no files, what was removed may have stood in for a library's, or added to it."""
     old, definition = _old_source(case, target), target.definition
     package, users = old.package, case.workspace.source(site.path).package
-    yield from case.outside.dependency_gaps(site.path)
+    yield from case.first(case.outside.dependency_gaps, site.path)
     yield from case.outside.copy_gaps(target.path, site.path)
     is_anothers = min(package.count("."), users.count(".")) > 1 and not share_a_root(package, users)
     if is_anothers or (package and re.match(case.guarantees(target.path).standard_packages, package)):
         yield f"{package} may be a library's too"
+    yield from case.first(_definition_gaps, case, target)
+    if definition.kind == "module" or (
+        definition.kind == "class" and case.guarantees(site.path).reopens_by_defining
+    ):
+        yield from _reopening_gaps(case, target, site, old)
+
+
+def _definition_gaps(case: Case, target: Target) -> Iterator[str]:
+    old, definition = _old_source(case, target), target.definition
     if asks_for(old, definition.name) or is_conditional(old, definition.at):
         yield "it was defined only under a condition"
     if definition.at in old.captures.declarations:
@@ -167,10 +185,6 @@ def _library_gaps(case: Case, target: Target, site: Site) -> Iterator[str]:
         is_kin = case.workspace.suffixes(path) == case.workspace.suffixes(target.path)
         if is_kin and stem_of(path) in definition.name and case.workspace.source_if_any(path):
             yield from expansion_gaps(case, path, case.guarantees(path).generator)
-    if definition.kind == "module" or (
-        definition.kind == "class" and case.guarantees(site.path).reopens_by_defining
-    ):
-        yield from _reopening_gaps(case, target, site, old)
 
 
 def _reopening_gaps(case: Case, target: Target, site: Site, old: SourceFile) -> Iterator[str]:
@@ -199,10 +213,10 @@ def _included(case: Case, path: str) -> list[str]:
     return found
 
 
-def _are_loaded_together(case: Case, home: str, site: Site) -> bool:
-    user = case.before.path(site.path)
-    loaders = case.texts.naming(stem_of(user), site.path)[:FILES_FOR_A_PROOF]
-    return any({home, user} <= set(_included(case, case.before.path(path))) for path in loaders)
+def _are_loaded_together(case: Case, home: str, user: str) -> bool:
+    both = {home, case.before.path(user)}
+    loaders = case.texts.naming(stem_of(user), user)[:FILES_FOR_A_PROOF]
+    return any(both <= set(_included(case, case.before.path(path))) for path in loaders)
 
 
 def _is_declared_in(case: Case, target: Target, paths: list[str]) -> bool:

@@ -14,23 +14,23 @@ from crg_ci.text import decode
 from crg_ci.words import matches_around, search_word
 
 
-def is_plain_use(source: SourceFile, name: str, at: int) -> bool:
+def is_plain_use(case: Case, source: SourceFile, name: str, at: int) -> bool:
     """False where the code allows for the error, may be left out of a build, or didn't parse."""
     guarantees, row = guarantees_of(source.language), source.row_at(at)
     lines = decode(b"\n".join(source.lines[max(row - 1, 0) : row + 1]))
     return bool(guarantees.dialect) and not (
         re.search(guarantees.excuse, lines)
         or is_under(source, at, guarantees.conditions)
-        or is_garbled(source, name)
+        or case.once(is_garbled, source, name)
     )
 
 
-def reading_gaps(path: str, source: SourceFile, use: Reference) -> Iterator[str]:
+def reading_gaps(case: Case, path: str, source: SourceFile, use: Reference) -> Iterator[str]:
     """How a use may mean something else than it was read to."""
     name, scopes = use.name, list(source.scopes_at(use.name.at))
     receiver = name.of if isinstance(name, Member) else None
     receiver = receiver.named if isinstance(receiver, Qualifier) else receiver
-    if (not isinstance(name, Member) or isinstance(receiver, This)) and is_misnested(source):
+    if (not isinstance(name, Member) or isinstance(receiver, This)) and case.once(is_misnested, source):
         yield f"{path} did not parse cleanly"
     if not isinstance(name, Member) and any(scope.kind == "macro" for scope in scopes):
         yield "a macro's names are looked up where it is used"
