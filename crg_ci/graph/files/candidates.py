@@ -84,7 +84,8 @@ class Candidates:
         chosen: dict[str, set[bytes]] = defaultdict(set)
         queues, self._queues = self._queues, []
         for queue in queues:
-            if any((path, queue.word) in fruitful for path in queue.last):
+            is_nearly_done = queue.total - queue.read <= queue.step
+            if is_nearly_done or any((path, queue.word) in fruitful for path in queue.last):
                 for path in self._take(queue):
                     chosen[path].add(queue.word)
             else:

@@ -126,6 +126,7 @@ class CallerSearch:
         hints = [
             *definition.qualified_name.split(".")[:-1],
             module_word(target.path, language.modules.index_stems),
+            self._workspace.source(target.path).package.rpartition(".")[2] if not target.removed else "",
         ]
         needs_receiver = (
             definition.member
@@ -139,7 +140,7 @@ class CallerSearch:
             target.path,
             "file" if stays_home else language.modules.reach(definition, target.path),
             language.types.member_pattern if needs_receiver and not is_lost_field else "NAME",
-            frozenset(map(search_word, hints)),
+            frozenset(map(search_word, filter(None, hints))),
             keyword=_declaring_keyword(target),
             needs_import=not language.tests.injection.supplies(definition.kind),
             invites_guesses=bool(needs_receiver) or language.scoping.loose_functions,

@@ -169,6 +169,7 @@ CPP = C._replace(
     scoping=C.scoping._replace(
         members=ImplicitReceiver(),
         overloads=True,
+        builtins=C.scoping.builtins | words("deque map set string unordered_map unordered_set vector"),
         implicit_names=rf"main|operator.*|~.*|{_TEST_MACRO}",
     ),
     types=C.types._replace(

@@ -46,3 +46,11 @@ def test_a_busy_name_does_not_crowd_out_a_rare_one(repo):
     )
     report = analyze(repo, LIB + many("from zoo.lib import get\nget()") + rare)
     assert [c.path for s in report.symbols if s.name == "seldom" for c in s.callers] == ["zz/user.py"]
+
+
+def test_the_last_few_files_are_read_though_the_others_held_no_caller(repo):
+    decoys = "".join(
+        f"=== a/M{n}.java\nclass M{n} {{ void f(Other o) {{ o.draw(); }} }}\n" for n in range(70)
+    )
+    report = analyze(repo, "=== View.java\nclass View {\n  void draw() { go(«1→2»); }\n}\n" + decoys)
+    assert not report.warnings
