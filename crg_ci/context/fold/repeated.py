@@ -31,13 +31,14 @@ _FEWEST_WITHOUT_A_WORD = 8
 _MAX_ROUNDS = 6
 _MOST_ALIKE = 20
 _MOST_COMBINED = 4
+_FIGURE = re.compile(r"\b\d+\b")
 _TOKEN = re.compile(r"\w+|\S")
 
 Way = tuple[Substitution, ...]
 
 
 def fold_repeated_lines(sheets: Sequence[Sheet], is_secret: IsSecret) -> None:
-    lines = [line for sheet in sheets for line in edited_lines(sheet)]
+    lines = _less_new_figures([line for sheet in sheets for line in edited_lines(sheet)])
     if len(lines) < FEWEST_PLACES:
         return
     ways = {line: found for line in lines if (found := _ways(line))}
@@ -58,6 +59,22 @@ def fold_repeated_lines(sheets: Sequence[Sheet], is_secret: IsSecret) -> None:
         by_sheet[line.sheet].append(line)
     for sheet, own in by_sheet.items():
         take_out(sheet, own)
+
+
+def _less_new_figures(lines: list[Edited]) -> list[Edited]:
+    """No rule explains a figure that few lines gain or lose. That is quick to see, in a table of them."""
+    traded = [_traded_figures(line) for line in lines]
+    uses = Counter(figure for own in traded for figure in own)
+    return [
+        line
+        for line, own in zip(lines, traded, strict=True)
+        if all(uses[each] >= FEWEST_PLACES for each in own)
+    ]
+
+
+def _traded_figures(line: Edited) -> set[str]:
+    old, new = _FIGURE.findall(line.old), _FIGURE.findall(line.new)
+    return set() if old == new else {figure for figure, _ in Counter(old).items() ^ Counter(new).items()}
 
 
 def _ways(line: Edited) -> Sequence[Way]:
