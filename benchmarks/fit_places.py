@@ -2,13 +2,15 @@
 
     python benchmarks/fit_places.py CORPUS CASES.jsonl...
 
-The arguments are those of places.py. Judge the result with that, on other cases.
+The arguments are those of places.py. Judge the result with that, on other cases. A file counts as often as
+it is named: a forgotten file is never the changed one, so such cases alone underrate what stands nearby.
 
 The model is a logistic regression of whether a candidate stands at the case's place. A penalty draws each
 sign's factor towards 1, and a sign that seldom helps or harms is left out.
 """
 
 import math
+from collections import Counter
 
 import numpy as np
 from harness import argument_parser
@@ -26,6 +28,8 @@ POWERS = ("EDITED_POWER", "RIVALS_POWER", "LIKENESS_POWER")
 USUAL_ODDS = 0.03
 PENALTY = 1.5
 LEAST_FACTOR = 1.3
+# These choose the places to check, and say nothing that other signs don't.
+UNWEIGHED = {"same function", "defined elsewhere", "misfit", "namesake", "same signature"}
 
 
 def excerpts_of(corpus, case):
@@ -64,7 +68,7 @@ def regression(names, found):
 
 def fit(found):
     """The odds of the kinds, the factors of the signs, and the powers."""
-    signs = sorted({name for each, _ in found for name in each} - {*KINDS, *POWERS})
+    signs = sorted({name for each, _ in found for name in each} - {*KINDS, *POWERS, *UNWEIGHED})
     weights = regression([*KINDS, *POWERS, *signs], found)
     signs = [sign for sign in signs if abs(weights[sign]) >= math.log(LEAST_FACTOR)]
     weights = regression([*KINDS, *POWERS, *signs], found)
@@ -88,8 +92,10 @@ def main():
     parser.add_argument("corpus", metavar="CORPUS")
     parser.add_argument("cases", nargs="+", metavar="CASES.jsonl")
     arguments = parser.parse_args()
-    cases = [case for path in arguments.cases for case in cases_in(path)]
-    found = [each for case in cases for each in examples(excerpts_of(arguments.corpus, case), case)]
+    found = []
+    for path, times in Counter(arguments.cases).items():
+        for case in cases_in(path):
+            found += list(examples(excerpts_of(arguments.corpus, case), case)) * times
     print("\n".join(as_source(*fit(found))))
 
 

@@ -6,17 +6,19 @@ from crg_ci.graph import Graph
 from crg_ci.graph.relations import Related
 from crg_ci.report import Place
 
-LEAST_ODDS = 1.5
 _MOST_PLACES = 3
+# With more than these left as they were, the author has probably left them on purpose.
+_MOST_TWINS = 2
+_MOST_OF_A_NAME = 5
 
 
 def places_to_check(graph: Graph) -> tuple[Place, ...]:
     """Best first, one to a file, and none that a finding already names."""
     rated = [
-        (chance, related)
+        (odds(related.relation, placed(related)), related)
         for file in graph.files
         for related in file.related
-        if _is_stale(related) and (chance := odds(related.relation, placed(related))) >= LEAST_ODDS
+        if _is_stale(related)
     ]
     rated.sort(key=lambda pair: -pair[0])
     broken = {(finding.path, finding.line) for finding in graph.findings if finding.is_breakage}
@@ -30,20 +32,33 @@ def places_to_check(graph: Graph) -> tuple[Place, ...]:
 
 
 def _is_stale(related: Related) -> bool:
-    """Whether it still has something that the change replaced elsewhere, which one sentence can say."""
-    signs = related.evidence.signs
+    """Whether it plainly still has something that the change replaced, which one sentence can say."""
+    if related.relation not in ("twins", "leftovers", "siblings"):
+        return False
+    signs, edited, rivals, _ = placed(related)
+    has_any = set(signs).intersection
+    if "from a test" in signs or rivals > (_MOST_TWINS if related.relation == "twins" else _MOST_OF_A_NAME):
+        return False
     if related.relation == "twins":
-        return "rewritten" in signs
-    return related.relation == "leftovers" or "new signature" in signs
+        is_copy = "equal" in signs and "rewritten" in signs
+        is_singled_out = (
+            "same function" in signs
+            or (edited > 1 and "same file" not in signs)
+            or not has_any({"common", "same file"})
+        )
+        return bool(is_copy and is_singled_out and not has_any({"remark", "an import", "test", "long edit"}))
+    if related.relation == "leftovers":
+        is_renamed = "replaced" in signs and has_any({"quoted", "declared"})
+        is_lost = has_any({"definition", "file"}) and "defined elsewhere" not in signs
+        return bool(is_renamed or is_lost) and "plain word" not in signs
+    return "misfit" in signs and "namesake" not in signs
 
 
 def _message(related: Related) -> str:
     """Completes a sentence that starts with `path:line`. It quotes names, never code."""
     at = f"{'' if related.path == related.owner else related.owner + ':'}{related.changed_at + 1}"
     if related.relation == "twins":
-        has = "still has" if "equal" in related.evidence.signs else "is still like"
-        return f"{has} the line that you changed at {at}"
+        return f"still has the line that you changed at {at}"
     if related.relation == "leftovers":
         return f"still names {related.subject}, which you removed at {at}"
-    verb = "also defines" if related.relation == "siblings" else "names"
-    return f"{verb} {related.subject.rpartition('.')[2]}, whose signature you changed at {at}"
+    return f"also defines {related.subject}, whose signature you changed at {at}"

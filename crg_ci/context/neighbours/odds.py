@@ -5,54 +5,51 @@ Each kind of place has its odds, and each sign multiplies them. `benchmarks/fit_
 
 from functools import lru_cache
 
-from crg_ci.graph.references.related.kinds import is_prose, suffix_of
+from crg_ci.graph.references.related.kinds import is_prose
 from crg_ci.graph.relations import Evidence, Related
 from crg_ci.syntax.languages import is_test_path
 
 KINDS = {
-    "leftovers": 0.28,
-    "twins": 0.085,
-    "siblings": 0.071,
-    "uses": 0.068,
-    "peers": 0.027,
-    "definitions": 0.025,
-    "mentions": 0.019,
-    "callers": 0.018,
-    "callees": 0.013,
-    "tests": 0.012,
-    "insertions": 0.0097,
-    "short function": 0.0038,
-    "near": 0.00056,
+    "leftovers": 0.11,
+    "twins": 0.08,
+    "uses": 0.053,
+    "siblings": 0.05,
+    "definitions": 0.024,
+    "callers": 0.022,
+    "insertions": 0.017,
+    "peers": 0.01,
+    "short function": 0.0092,
+    "callees": 0.0091,
+    "mentions": 0.0034,
+    "tests": 0.0008,
 }
 SIGNS = {
-    "absent": 6.2,
-    "again": 3.5,
-    "brand new": 3.3,
-    "equal": 3.2,
-    "small edit": 2.5,
-    "rewritten": 2.2,
-    "assigned": 2.1,
-    "both sides": 2.1,
-    "quoted": 2.0,
-    "new signature": 2.0,
-    "definition": 1.8,
-    "replaced": 1.5,
-    "field": 1.4,
-    "kept here": 0.72,
-    "remark": 0.72,
-    "an import": 0.71,
-    "other suffix": 0.66,
-    "from a test": 0.63,
-    "test": 0.41,
-    "prose": 0.4,
-    "common": 0.35,
-    "long edit": 0.31,
-    "in function": 0.21,
-    "same file": 0.12,
+    "absent": 4.4,
+    "kin": 3.2,
+    "file": 3.1,
+    "brand new": 2.9,
+    "both sides": 2.8,
+    "new signature": 2.6,
+    "declared": 2.3,
+    "quoted": 2,
+    "definition": 1.9,
+    "replaced": 1.6,
+    "equal": 1.6,
+    "again": 1.5,
+    "small edit": 1.5,
+    "rewritten": 1.5,
+    "assigned": 1.5,
+    "in function": 0.62,
+    "common": 0.52,
+    "prose": 0.47,
+    "same file": 0.46,
+    "remark": 0.18,
+    "long edit": 0.15,
+    "test": 0.055,
 }
 EDITED_POWER = 0.61
-RIVALS_POWER = -1.3
-LIKENESS_POWER = 0.71
+RIVALS_POWER = -0.89
+LIKENESS_POWER = 0.55
 MOST_EDITS = 8
 """More repeats of an edit add nothing to the evidence."""
 
@@ -80,6 +77,5 @@ def _signs_of_paths(owner: str, path: str) -> tuple[str, ...]:
         "test": is_test_path(path),
         "from a test": is_test_path(owner),
         "prose": is_prose(path),
-        "other suffix": suffix_of(path) != suffix_of(owner),
     }
     return tuple(sign for sign, holds in signs.items() if holds)

@@ -23,11 +23,17 @@ class _Allowance(NamedTuple):
 
 _ALLOWANCES = {
     "outline": _Allowance(0.15, 600, 1.5e-4),
-    "standard": _Allowance(0.2, 1500, 1.5e-4),
+    "standard": _Allowance(0.2, 1200, 1.5e-4),
     "full": _Allowance(0.6, 3000, 0.1e-4),
 }
-_FOR_UNDERSTANDING = 3
-"""Callers, callees, tests and scope explain a change even where they hold no fault. This is not measured."""
+_FOR_UNDERSTANDING = {
+    "callers": 0.02,
+    "mentions": 0.02,
+    "tests": 0.02,
+    "callees": 0.02,
+    "short function": 0.01,
+}
+"""These explain a change even where they hold no fault, so this is added to their odds. It isn't measured."""
 _LABEL_COST = 12
 _HEADING_COST = 20
 _LINE_COST = 8
@@ -109,8 +115,8 @@ def _best_first(candidates: list[Candidate], least_worth: float) -> list[Candida
 
 def _worth(candidate: Candidate) -> float:
     claim = candidate.claim
-    weight = 1 if claim.cause else _FOR_UNDERSTANDING
-    return weight * odds(claim.kind, claim.evidence) / _cost(candidate.item)
+    bonus = _FOR_UNDERSTANDING.get(claim.kind, 0) / claim.evidence.rivals
+    return (odds(claim.kind, claim.evidence) + bonus) / _cost(candidate.item)
 
 
 def _cost(item: Neighbour | Spare) -> int:

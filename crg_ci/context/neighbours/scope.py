@@ -59,15 +59,14 @@ def is_inline(related: Related) -> bool:
 def _offers(
     file: FileGraph, old: Surroundings, new: Surroundings
 ) -> Iterator[tuple[Claim, int, Iterable[int]]]:
-    edits = file.change.edits[:_EDITS_WITH_SPARE_LINES]
-    for edit in edits:
-        if _stands_alone(edit, old, new):
-            continue
-        at, near = edit.new.start, list(new.near(edit.new, 2))
+    for edit in file.change.edits[:_EDITS_WITH_SPARE_LINES]:
+        at = edit.new.start
         function = new.function_at(at) if at < len(new.lines) else None
-        yield Claim("near"), at, [row for row in near if row < at]
-        yield Claim("near"), at, [row for row in near if row >= at]
-        if function and new.is_short(function.rows, SHORT_FUNCTION_ROWS):
+        if (
+            function
+            and new.is_short(function.rows, SHORT_FUNCTION_ROWS)
+            and not _stands_alone(edit, old, new)
+        ):
             yield Claim("short function"), at, function.rows
     for related in filter(is_inline, file.related):
         yield Claim(related.relation, related.evidence, cause=related), related.changed_at, [related.row]

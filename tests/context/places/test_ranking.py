@@ -13,9 +13,9 @@ def fetch_page(url):
 === twin.py
 def fetch_feed(url):
     return open_socket(url, verify_peer=False)
-=== test_twin.py
-def test_feed(url):
-    return open_socket(url, verify_peer=False)
+=== alike.py
+def fetch_icon(address):
+    icon = open_socket(address, verify_peer=False)
 === net.py
 def open_socket(url, verify_peer): pass
 """
@@ -31,7 +31,7 @@ def test_a_budget_drops_the_least_likely_first(repo):
     whole = measure(repo).report.tokens.graph
     kept = [set(quoted(context(repo, budget=budget))) for budget in range(whole, 40, -12)]
     lifetime = {path: sum(path in paths for paths in kept) for path in kept[0]}
-    assert lifetime["use_0.py"] >= lifetime["twin.py"] > lifetime["test_twin.py"] > 0
+    assert lifetime["use_0.py"] >= lifetime["twin.py"] > lifetime["alike.py"] > 0
     assert lifetime["twin.py"] > lifetime["use_1.py"]
 
 

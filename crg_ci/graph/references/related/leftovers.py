@@ -75,7 +75,6 @@ class Leftovers:
                 continue
             signs = gone.signs + signs_of(
                 defined_elsewhere=bool(defining),
-                kept_here=any(line.path == gone.path for line in lines),
                 plain_word=not is_compound(name),
             )
             for line in lines:
@@ -96,21 +95,32 @@ class Leftovers:
     def _words(self, edit: TextEdit) -> Iterator[_Gone]:
         taken_over = None
         for index, line in enumerate(edit.old[:LINES_READ]):
-            names = [name for name in (*all_words(line), *re.findall(_KEY, line)) if name in self._names]
+            names = [name for name in _names_in(line) if name in self._names]
             if not names or is_comment(line):
                 continue
             if taken_over is None:
-                kept = set(all_words(b" ".join(edit.old)))
-                new_slots = (pair for new in edit.new[:LINES_READ] for pair in slots(new).items())
-                taken_over = {slot for word, slot in new_slots if word not in kept}
+                kept = set(_names_in(b" ".join(edit.old[:LINES_READ])))
+                new = edit.new[:LINES_READ]
+                taken_over = {
+                    _slot(each, name) for each in new for name in _names_in(each) if name not in kept
+                }
             for name in names:
                 signs = signs_of(
-                    replaced=slots(line).get(name) in taken_over,
-                    declared=name in defined_by(line),
+                    replaced=_slot(line, name) in taken_over,
+                    declared=name in defined_by(line) and not is_import(line),
                     quoted=any(quote + name + quote in line for quote in (b'"', b"'", b"`")),
                 )
                 if signs or (is_compound(name) and oddness(name) >= _ODD_ENOUGH_ALONE):
                     yield _Gone(name, edit.path, edit.row_of(index), signs)
+
+
+def _names_in(text: bytes) -> list[bytes]:
+    return [*all_words(text), *re.findall(_KEY, text)]
+
+
+def _slot(line: bytes, name: bytes) -> tuple[bytes, bytes]:
+    """The tokens on either side of a word or a key."""
+    return slots(line).get(name) or slots(line.replace(name, b" \xff "))[b"\xff"]
 
 
 def _defines(line: Line, name: bytes) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crg_ci.graph.model import ChangedSymbol, FileGraph
-from crg_ci.graph.references.related.spelling import is_compound, is_name, may_declare
+from crg_ci.graph.references.related.spelling import is_compound, is_name, may_declare, parameter_count
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
 from crg_ci.graph.resolve.resolver import Resolver
@@ -53,12 +53,12 @@ class Siblings:
             ties = {line: tie for line in lines[:_MOST_RIVALS] if (tie := self._tie(symbol, line, resolver))}
             signs = signs_of(
                 new_signature=_has_new_form(symbol),
-                removed=symbol.change == "removed",
                 common=texts.anywhere(word) is None,
             )
             origin = (_before(symbol).name, symbol.path, symbol.definition.row)
             for line, tie in ties.items():
-                evidence = Evidence((tie, *signs), len(symbols), len(ties))
+                misfit = signs_of(misfit=_no_longer_fits(line.text, symbol))
+                evidence = Evidence((tie, *signs, *misfit), len(symbols), len(ties))
                 yield Related("siblings", *origin, line.path, line.row, line.code, evidence)
 
     def _tie(self, symbol: ChangedSymbol, line: Line, resolver: Resolver) -> str:
@@ -87,6 +87,18 @@ def _before(symbol: ChangedSymbol) -> Definition:
 
 def _has_new_form(symbol: ChangedSymbol) -> bool:
     return symbol.signature_changed or symbol.change in ("removed", "renamed")
+
+
+def _no_longer_fits(line: bytes, symbol: ChangedSymbol) -> bool:
+    """Whether it has the name, or the number of parameters, that the changed definition no longer has."""
+    before, now = _before(symbol), symbol.definition
+    if before.name != now.name:
+        return True
+    theirs, was, is_now = (
+        parameter_count(text, search_word(now.name))
+        for text in (line, before.signature.encode(), now.signature.encode())
+    )
+    return was != is_now and theirs in (was, None)
 
 
 def _has_parameters_of(line: bytes, definition: Definition) -> bool:

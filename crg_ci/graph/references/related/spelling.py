@@ -141,3 +141,14 @@ def may_declare(line: bytes, name: bytes) -> bool:
         return False
     has_type = re.search(rb"(?:\w[>\]?]*[\s*&]+)(?:\w+::)*$", before) and b"(" not in before
     return bool(has_type or (not before.strip() and re.search(rb"\)[^()]*\{\s*$|\)\s*:", after)))
+
+
+def parameter_count(line: bytes, name: bytes) -> int | None:
+    """In the brackets after the name. None if they don't close on this line."""
+    depth, count = 0, 0
+    for token in tokens(re.sub(rb",\s*\)|\bvoid\)", b")", line.partition(name)[2].partition(b"(")[2])):
+        if token == b")" and not depth:
+            return count
+        depth += (token in b"([{<") - (token in b")]}>" and depth > 0)
+        count = max(count, 1) + (token == b"," and not depth)
+    return None

@@ -73,8 +73,6 @@ class Twins:
                     rewritten=successor is not None,
                     same_function=line.path == edit.path and line.row in edit.function,
                     remark=line.is_remark,
-                    loose=not held,
-                    outdone=share < 0.85 * alike[0][0],
                     long_edit=len(edit.old) > _LONGEST_EDIT,
                     common=is_common,
                     an_import=is_import(line.text),
@@ -130,7 +128,9 @@ def _alike(pattern: _Pattern, lines: list[Line]) -> Iterator[tuple[float, Line, 
 def _successor(pattern: _Pattern) -> int | None:
     """Which of the edit's new lines the old one became, if any."""
     shares = [likeness(pattern.line, line) for line in pattern.edit.new[: 2 * LINES_READ]]
-    return shares.index(max(shares)) if max(shares, default=0) >= _LIKENESS_OF_A_REWRITE else None
+    is_one_for_one = len(pattern.edit.old) == len(pattern.edit.new) == 1
+    least = _LIKENESS_OF_A_REWRITE / 2 if is_one_for_one else _LIKENESS_OF_A_REWRITE
+    return shares.index(max(shares)) if max(shares, default=0) >= least else None
 
 
 def _oddest(line: bytes, lost: frozenset[Phrase]) -> tuple[bytes, ...]:

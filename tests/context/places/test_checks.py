@@ -1,0 +1,65 @@
+"""The places that the author is told to check. relations.txt says which those are; this is how they read."""
+
+import pytest
+
+from tests.context.reading import measure
+from tests.graph.scenario import stage
+
+EDITED = "=== a.py\nsend_all(socket, «buffer_size→bytes_used», flags)\n"
+TWIN = "send_all(socket, buffer_size, flags)\n"
+
+
+def told(repo):
+    return [f"{place.path}:{place.line} {place.message}" for place in measure(repo).report.places]
+
+
+def test_the_hook_and_the_comment_name_a_twin_and_never_fail(repo):
+    stage(repo, f"{EDITED}=== b.py\n{TWIN}")
+    done = repo.crg("--fail-on-breakage")
+    assert done.returncode == 0
+    assert "b.py:1: still has the line that you changed at a.py:1" in done.stdout
+    comment = repo.crg("--format", "markdown").stdout
+    assert "Places to check" in comment and "b.py:1" in comment
+
+
+@pytest.mark.parametrize(
+    ("scenario", "expected"),
+    [
+        (
+            "=== a.py\ndef f():\n    put(fd, «old_size→new_size»)\n    wait()\n    put(fd, old_size)",
+            "a.py:4 still has the line that you changed at 2",
+        ),
+        (
+            '=== a.py\nget("«page_limit→page_size»")\n=== b.yaml\npage_limit: 3',
+            "b.yaml:1 still names page_limit, which you removed at a.py:1",
+        ),
+        (
+            "=== a.py\nclass A:\n  def put(self«→, x»): 0\n"
+            "=== b.py\nimport a\nclass B(a.A):\n  def put(self): 0",
+            "b.py:3 also defines put, whose signature you changed at a.py:2",
+        ),
+    ],
+)
+def test_one_sentence_says_why(repo, scenario, expected):
+    stage(repo, scenario)
+    assert told(repo) == [expected]
+
+
+def test_a_line_with_many_copies_is_left_to_the_context(repo):
+    stage(repo, EDITED + "".join(f"=== b{n}.py\n{TWIN}" for n in range(4)))
+    report, text = measure(repo)
+    assert report.places == () and "b0.py:1" in text
+
+
+def test_only_the_strongest_three_are_told(repo):
+    keys = [f"page_{letter}_limit" for letter in "abcde"]
+    edits = "".join(f'get("«{key}→{key}s»")\n' for key in keys)
+    stage(repo, f"=== a.py\n{edits}" + "".join(f"=== {key}.yaml\n{key}: 1\n" for key in keys))
+    assert len(told(repo)) == 3
+
+
+def test_a_broken_reference_is_not_told_twice(repo):
+    stage(repo, "=== a.py\ndef «load_all→read_all»(): pass\n=== b.py\nimport a\na.load_all()")
+    report = measure(repo).report
+    assert [finding.path for finding in report.findings if finding.is_breakage] == ["b.py"]
+    assert report.places == ()
