@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crg_ci.history.rows import Row
+from crg_ci.text import is_printable
 
 _WORTH_A_LINE_PERCENT = 1
 _WORTH_A_LINE_TOKENS = 500
@@ -82,7 +83,7 @@ def _pattern_and_kind(path: str) -> tuple[str, str] | None:
             return (name if ending.start() == 0 and name[0] != "." else f"*{ending[0]}"), kind.name
         for depth, folder in enumerate(folders, 1):
             home = "/".join(folders[:depth])
-            if re.fullmatch(kind.folder, folder.strip("_"), re.IGNORECASE) and home.isprintable():
+            if re.fullmatch(kind.folder, folder.strip("_"), re.IGNORECASE) and is_printable(home):
                 literal = re.sub(r"[][*?\\]", r"\\\g<0>", home)
                 return f"/{literal}/**/*{ending[0]}", kind.name
     return None
