@@ -34,6 +34,9 @@ class Lookup(Protocol):
     def by_argument_types(self, path: str, call: Call, overloads: Values) -> Values:
         """Those of the overloads that a call in `path` may mean."""
 
+    def chosen(self, path: str, call: Call, among: Values, choose: Callable[[], Values]) -> Values:
+        """Like `once`, for a choice among overloads."""
+
     def once(self, key: tuple[object, ...], compute: Callable[[], Values]) -> Values:
         """Remembers an answer. A question that leads back to itself, or too far, has none."""
 

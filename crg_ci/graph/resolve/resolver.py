@@ -26,7 +26,8 @@ from crg_ci.syntax import model as syntax
 from crg_ci.syntax.model import FUNCTION_KINDS, Call, Expr, Member, Name, as_access, wrapped_by
 
 # Each step takes up to eight of Python's thousand stack frames.
-_MAX_DEPTH = 90
+_MAX_DEPTH = 80
+_STEPS_A_CHOICE = 4
 
 
 class Resolver:
@@ -81,9 +82,18 @@ class Resolver:
     def by_argument_types(self, path: str, call: Call, overloads: Values) -> Values:
         if len(overloads) < 2:
             return overloads
-        key = ("overloads", path, call, tuple(value.key for value in overloads if isinstance(value, Found)))
-        chosen = self.once(key, lambda: by_types(self, self.members, path, call, overloads))
+        chosen = self.chosen(
+            path, call, overloads, lambda: by_types(self, self.members, path, call, overloads)
+        )
         return overloads if chosen == (UNKNOWN,) else chosen
+
+    def chosen(self, path: str, call: Call, among: Values, choose: Callable[[], Values]) -> Values:
+        place = call.callee.at if isinstance(call.callee, Name | Member) else call.callee
+        rivals = tuple(value.key for value in among if isinstance(value, Found))
+        self._depth += _STEPS_A_CHOICE
+        values = self.once(("overloads", path, place, call.arguments, rivals), choose)
+        self._depth -= _STEPS_A_CHOICE
+        return values
 
     def declared_at(self, path: str, at: int) -> Found:
         if (path, at) not in self._declared:

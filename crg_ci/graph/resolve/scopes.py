@@ -67,11 +67,23 @@ class Scopes:
             suited += [value for value in defined if value.binding.arity and value not in suited]
             if not any(takes(value, call) for value in suited):
                 suited = next(self._inherited(path, suited[0], call), suited)
-            elif call.arguments and (others := list(chain(*self._inherited(path, suited[0], call)))):
-                own = [value for value in suited if takes(value, call)]
-                suited = yield_to_inherited(self._lookup, self._members, path, call, own, others) or suited
+            elif call.arguments:
+                suited = self._better_inherited(path, suited, call) or suited
         chosen = choose_overloads(suited, call) or found
         return self._lookup.by_argument_types(path, call, chosen) if call else chosen
+
+    def _better_inherited(self, path: str, methods: list[Found], call: Call) -> list[Found]:
+        inherited = list(chain(*self._inherited(path, methods[0], call)))
+        if not inherited:
+            return []
+        own = [method for method in methods if takes(method, call)]
+        better = self._lookup.chosen(
+            path,
+            call,
+            (*own, *inherited),
+            lambda: tuple(yield_to_inherited(self._lookup, self._members, path, call, own, inherited)),
+        )
+        return [value for value in better if isinstance(value, Found)]
 
     def _inherited(self, user: str, method: Found, call: Call) -> Iterator[list[Found]]:
         """For each base of a method's type, nearest first, the overloads that take a call's arguments."""

@@ -95,3 +95,20 @@ def test_the_first_caller_is_one_that_every_build_compiles(repo):
     )
     groups = str(crg_ci.get_review_context(repo.path))
     assert "usual" in groups.partition("rare")[0]
+
+
+OVERLOADS = "=== A.java\nclass A {\n  A w(A a) { return «a→this»; }\n  A w(int n) { return this; }\n}\n"
+HEIR = "=== B.java\nclass B extends A {\n  A w(String s) { return this; }\n  A go() { return %s; }\n}"
+RUST = "=== a.rs\nstruct A;\nimpl A {\n  fn w(&self) -> A { «a→b» }\n}\nfn go(a: A) { a%s.w(); }"
+LONG_EXPRESSIONS = {
+    "nested overloads": OVERLOADS + HEIR % ("w(" * 120 + "this" + ")" * 120),
+    "chained overloads": OVERLOADS + HEIR % ("this" + ".w(this)" * 120),
+    "sums of overloads": OVERLOADS + HEIR % ("w(" + "w(1 + " * 100 + "1" + ")" * 101),
+    "chained unwrapping": RUST % (".clone().unwrap()" * 60),
+}
+
+
+@pytest.mark.parametrize("scenario", LONG_EXPRESSIONS.values(), ids=LONG_EXPRESSIONS)
+def test_a_long_expression_is_worked_out_or_guessed_at(repo, scenario):
+    (symbol,) = analyze(repo, scenario).symbols
+    assert symbol.callers
