@@ -12,6 +12,7 @@ The rules are crude, so some cases are no real fault.
 import json
 import random
 import re
+from collections import Counter
 
 from harness import argument_parser, git, last_commits
 
@@ -52,6 +53,16 @@ def words_of(hunks):
     return {word for *_, text in hunks for word in LONG_WORD.findall(text)}
 
 
+def lost_by(hunks):
+    """The long words of which fewer stand after the hunks than before."""
+    lines = [line for *_, text in hunks for line in text.split("\n")]
+    removed, added = (
+        Counter(word for line in lines if line.startswith(mark) for word in LONG_WORD.findall(line))
+        for mark in "-+"
+    )
+    return set(removed - added)
+
+
 def is_small(clone, commit):
     stat = git(clone, "diff-tree", "--shortstat", "--no-commit-id", commit).decode()
     files, *lines = map(int, re.findall(r"\d+", stat) or [0])
@@ -69,7 +80,9 @@ def forgotten(clone):
             hunks = files.pop(path := chance.choice(small))
             if words_of(hunks) & words_of(hunk for others in files.values() for hunk in others):
                 places = [{"path": path, "lines": list(old)} for old, *_ in hunks]
-                yield {"commit": commit, "without": path, "class": "forgotten", "places": places}
+                is_same = lost_by(hunks) & lost_by([hunk for others in files.values() for hunk in others])
+                kind = "loses the same word" if is_same else "only shares a word"
+                yield {"commit": commit, "without": path, "class": kind, "places": places}
 
 
 def regressions(clone):

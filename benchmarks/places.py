@@ -93,8 +93,9 @@ def summary(name, scores):
 
 def rows_for(corpus, path, is_verbose):
     scored = [(case, found) for case in cases_in(path) if (found := score(corpus, case))]
-    for name in sorted({case["repository"] for case, _ in scored}) if is_verbose else ():
-        yield summary(name, [found for case, found in scored if case["repository"] == name])
+    for key in ("repository", "class") if is_verbose else ():
+        for name in sorted({case[key] for case, _ in scored}):
+            yield summary(name, [found for case, found in scored if case[key] == name])
     yield summary(Path(path).stem, [found for _, found in scored])
 
 
@@ -102,7 +103,7 @@ def main():
     parser = argument_parser(__doc__)
     parser.add_argument("corpus", metavar="CORPUS")
     parser.add_argument("cases", nargs="+", metavar="CASES.jsonl")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list each repository too")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list each repository and class too")
     arguments = parser.parse_args()
     print_table(
         ["cases", "count:", "context:", "its size:", "`git diff`:", "`git diff -W`:", "its size:", "told:"],

@@ -35,23 +35,26 @@ def _is_stale(related: Related) -> bool:
     """Whether it plainly still has something that the change replaced, which one sentence can say."""
     if related.relation not in ("twins", "leftovers", "siblings"):
         return False
-    signs, edited, rivals, _ = placed(related)
-    has_any = set(signs).intersection
-    if "from a test" in signs or rivals > (_MOST_TWINS if related.relation == "twins" else _MOST_OF_A_NAME):
+    evidence = placed(related)
+    signs = set(evidence.signs)
+    if "from a test" in signs or evidence.rivals > _MOST_OF_A_NAME:
         return False
     if related.relation == "twins":
-        is_copy = "equal" in signs and "rewritten" in signs
-        is_singled_out = (
-            "same function" in signs
-            or (edited > 1 and "same file" not in signs)
-            or not has_any({"common", "same file"})
-        )
-        return bool(is_copy and is_singled_out and not has_any({"remark", "an import", "test", "long edit"}))
+        return evidence.rivals <= _MOST_TWINS and _is_missed_copy(related.code, signs, evidence.edited)
     if related.relation == "leftovers":
-        is_renamed = "replaced" in signs and has_any({"quoted", "declared"})
-        is_lost = has_any({"definition", "file"}) and "defined elsewhere" not in signs
-        return bool(is_renamed or is_lost) and "plain word" not in signs
+        is_renamed = "replaced" in signs and not signs.isdisjoint({"quoted", "declared"})
+        is_lost = "defined elsewhere" not in signs and not signs.isdisjoint({"definition", "file"})
+        return (is_renamed or is_lost) and "plain word" not in signs
     return "misfit" in signs and "namesake" not in signs
+
+
+def _is_missed_copy(code: str, signs: set[str], edited: int) -> bool:
+    if not signs >= {"equal", "rewritten"} or signs & {"remark", "an import", "test", "long edit"}:
+        return False
+    if "same file" in signs:
+        return "same function" in signs
+    is_whole = code.count("(") == code.count(")")
+    return edited > 1 or (is_whole and "common" not in signs)
 
 
 def _message(related: Related) -> str:

@@ -86,11 +86,10 @@ class Leftovers:
         """Where just a use went, of a name that is still defined and used, the other uses are in order."""
         if "declared" in gone.signs or "quoted" in gone.signs:
             return True
-        if "replaced" in gone.signs and self._times[gone.name] > 1:
-            return True
         in_code = [line for line in defining if family_suffixes(line.path)]
         is_in_use = in_code and any(line.path != in_code[0].path for line in lines)
-        return is_compound(gone.name) and not is_in_use
+        is_being_renamed = "replaced" in gone.signs and self._times[gone.name] > 1
+        return is_compound(gone.name) and (is_being_renamed or not is_in_use)
 
     def _words(self, edit: TextEdit) -> Iterator[_Gone]:
         taken_over = None
