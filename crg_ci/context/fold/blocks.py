@@ -73,7 +73,7 @@ class Index:
             if seed[0] and (wanted is None or wanted.issuperset(seed)):
                 self._places[seed].append((origin, row))
         for row, text in zip(rows, texts, strict=True) if self._has_lone_seeds else ():
-            if len(text) >= _LONE_SEED_LENGTH:
+            if len(text) >= _LONE_SEED_LENGTH and (wanted is None or text in wanted):
                 self._places[text,].append((origin, row))
 
     def blocks(self, lines: Sequence[str], rows: range, may_seed: MaySeed) -> Iterator[Block]:

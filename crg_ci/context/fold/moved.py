@@ -42,10 +42,11 @@ def fold_moved(sheets: Sequence[Sheet], arrivals: Arrivals) -> None:
     ]
     loose = {sheet: list(_loosened(sheet)) for sheet in sheets}
     index = Index(has_lone_seeds=True)
-    for sheet, hunks in loose.items():
+    added = {line.strip() for sheet in sheets for each in loose[sheet] for line in sheet.added(each.hunk)}
+    for sheet, hunks in loose.items() if added else ():
         origin = Origin(sheet, sheet.old, {row for each in hunks for row in each.hunk.old})
         for each in hunks:
-            index.add(origin, each.hunk.old)
+            index.add(origin, each.hunk.old, added)
     leaving: dict[Sheet, list[_Move]] = defaultdict(list)
     landing: dict[Sheet, list[_Move]] = defaultdict(list)
     for sheet, hunks in loose.items():
