@@ -11,7 +11,12 @@ def _refine(signature: Signature, written: list[str], kind: str, header: str) ->
     return signature if written else signature._replace(more_positions=True)
 
 
-_CALLS = Calls(ignored=r"\Avoid\Z", unreadable=r"\A[A-Z_\d]+(?:\(.*)?\Z", spread=r"\.\.\.\Z|__VA_")
+_CALLS = Calls(
+    ignored=r"\Avoid\Z",
+    unreadable=r"\A[A-Z_\d]+(?:\(.*)?\Z",
+    spread=r"\.\.\.\Z|__VA_",
+    argument_macros=(r"#\s*define\s+NAME(?:\([^)]*\))?(?:[^(\"\n]*,|[ \t\r]*\n)",),
+)
 
 C = Guarantees(
     dialect="c",

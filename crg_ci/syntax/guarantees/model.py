@@ -53,6 +53,8 @@ class Calls(NamedTuple):
     """An argument that may stand for any number."""
     lone_spread: str = NEVER
     """One that may, if it is the only one."""
+    argument_macros: tuple[str, ...] = ()
+    """Text that makes NAME stand for several arguments, or none."""
     needs_parentheses: bool = True
     trailing_closures: bool = False
     overloads: bool = False

@@ -60,7 +60,7 @@ RUBY = Guarantees(
         r"NAME\.(?:\w+_(?:eval|exec)|include|extend|prepend|send)\b",
     ),
     # Any call in a class's body may define methods.
-    generator=rf"^[ \t]*(?!(?:{_WRITES_ITS_NAMES})\b)[a-z_]\w*(?:[ \t]+[^\s=]|[(.]|[ \t]*$)",
+    generator=rf"^[ \t]*(?!(?:{_WRITES_ITS_NAMES})\b)[a-z_]\w*(?:[ \t]+[^\s=]|[(.]|[ \t\r]*$)",
     dynamic=(
         r"\b(?:define_(?:singleton_)?method|(?:class|module|"
         r"instance)_(?:eval|exec)|const_set|const_missing|self\.new)\b"

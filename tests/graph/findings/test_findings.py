@@ -14,6 +14,15 @@ def test_breakage(repo, scenario):
     check_breakage(repo, scenario)
 
 
+@pytest.mark.parametrize("scenario", [case for case in cases("breakage_unproven") if "Ruby" in case.id])
+def test_line_ends_change_no_proof(repo, scenario):
+    write = repo.write
+    repo.write = lambda files: write(
+        {path: text and text.replace("\n", "\r\n") for path, text in files.items()}
+    )
+    check_breakage(repo, scenario)
+
+
 BROKEN = """
     === lib.py
     «def target(): pass→»

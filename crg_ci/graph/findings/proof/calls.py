@@ -16,6 +16,7 @@ from crg_ci.syntax.guarantees.model import Arguments
 from crg_ci.syntax.model import TYPE_KINDS, Call, Member, Name, Qualifier, Reference, Super
 from crg_ci.syntax.outline import header, is_conditional
 from crg_ci.syntax.signatures import arguments_of, misfit, signature_at
+from crg_ci.text import decode
 
 _CALLABLE_KINDS = ("function", "method", "constructor")
 
@@ -84,6 +85,9 @@ def gaps(case: Case, symbol: ChangedSymbol, site: Site) -> Iterator[str]:
     name, calls = symbol.definition.name, guarantees.calls
     yield from reading_gaps(case, site.path, workspace.source(site.path), use)
     yield from namespace_gaps(case, site.path, use, workspace.source(symbol.path))
+    for word in re.findall(rb"\b[A-Z][A-Z\d_]+\b", workspace.source(site.path).data[use.name.at : use.end]):
+        for path in case.first(case.texts.matching, decode(word), site.path, calls.argument_macros):
+            yield f"a macro in {path} may stand for several arguments"
     for found in callees.functions:
         source = workspace.source(found.path)
         if re.search(guarantees.wrapper, header(source, found.binding.at), re.MULTILINE):
