@@ -28,6 +28,7 @@ _MAYBE_STORE = r"""(?x) (?: .+ [._-] )? (?: secrets? | credentials | service [_-
     (?: \. (?: local | dev | development | staging | prod | production | auto ) )?
     \. (?: json | ya?ml | toml | ini | properties | tfvars )
     | credentials | client_secrets? .* \.json"""
+_COMPOSER_LOGINS = rb'"(?:http-basic|bearer|git(?:hub|lab)-(?:oauth|token)|bitbucket-oauth)"\s*:\s*\{'
 _TRANSLATIONS = r"(?:^|/)(?:locales?|i18n|l10n|lang|translations|messages)/"
 _HOLDS_A_VALUE = rb"""(?i)(?:password|secret|token|key|key_base)["']? *[:=] *["']?[^\s"'{\[$<]{6}"""
 _SAYS_WHAT_TO_DO = (
@@ -57,6 +58,8 @@ def reads_as_store(path: str, data: bytes) -> bool:
     has_cue = "secret" in name or "credentials" in name or "account" in name
     if has_cue and re.fullmatch(_MAYBE_STORE, name) and _only_holds_values(path, data):
         return True
+    if name == "auth.json":
+        return bool(re.search(_COMPOSER_LOGINS, data))
     if name.endswith((".yaml", ".yml")):
         return b"Secret" in data and _is_only_kubernetes_secrets(data)
     if ("." in name and not name.endswith(_KEY_HOLDERS)) or b"PRIVATE KEY" not in data:

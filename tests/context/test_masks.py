@@ -144,6 +144,7 @@ if (text.includes('<BEGIN>')) {
   return parse(text, 'pkcs1');
 }
 === a.php
+define( 'DB_PASSWORD', '«<WEAK>»' );
 $config = ['db_pass' => '«<WEAK>»', 'token' => $token2];
 === a.json
 {"account": "{\"private_key\": \"<BEGIN>\\n«<A>\\n<B>»\\n<END>\\n\"}", "run": "this"}

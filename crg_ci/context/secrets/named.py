@@ -90,7 +90,7 @@ def _ways_to_a_value(path: str, lead: str, name: str) -> Iterator[str]:
     yield _ASSIGNED + _STRING
     if name.lower().endswith(("password", "passphrase", "secret")):
         yield _PHRASE
-    if lead.endswith(('("', "('")):  # getenv("NAME", "value")
+    if lead.endswith(('"', "'")) and lead[:-1].rstrip().endswith("("):  # getenv("NAME", "value")
         yield _ARGUMENT + _STRING
     if name.isupper() or name.startswith("--"):  # #define NAME "value"
         yield r"(?x) \ " + _STRING
