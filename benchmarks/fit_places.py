@@ -29,7 +29,7 @@ USUAL_ODDS = 0.03
 PENALTY = 1.5
 LEAST_FACTOR = 1.3
 # These choose the places to check, and say nothing that other signs don't.
-UNWEIGHED = {"same function", "defined elsewhere", "misfit", "namesake", "same signature"}
+UNWEIGHED = {"same function", "word lost", "defined elsewhere", "misfit", "namesake", "same signature"}
 
 
 def excerpts_of(corpus, case):

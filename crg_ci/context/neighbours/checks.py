@@ -5,6 +5,7 @@ from crg_ci.context.neighbours.odds import odds, placed
 from crg_ci.graph import Graph
 from crg_ci.graph.relations import Related
 from crg_ci.report import Place
+from crg_ci.syntax.languages import family_suffixes
 
 _MOST_PLACES = 3
 # With more than these left as they were, the author has probably left them on purpose.
@@ -40,7 +41,7 @@ def _is_stale(related: Related) -> bool:
     if "from a test" in signs or evidence.rivals > _MOST_OF_A_NAME:
         return False
     if related.relation == "twins":
-        return evidence.rivals <= _MOST_TWINS and _is_missed_copy(related.code, signs, evidence.edited)
+        return evidence.rivals <= _MOST_TWINS and _is_missed_copy(related, signs)
     if related.relation == "leftovers":
         is_renamed = "replaced" in signs and not signs.isdisjoint({"quoted", "declared"})
         is_lost = "defined elsewhere" not in signs and not signs.isdisjoint({"definition", "file"})
@@ -48,13 +49,17 @@ def _is_stale(related: Related) -> bool:
     return "misfit" in signs and "namesake" not in signs
 
 
-def _is_missed_copy(code: str, signs: set[str], edited: int) -> bool:
+def _is_missed_copy(related: Related, signs: set[str]) -> bool:
     if not signs >= {"equal", "rewritten"} or signs & {"remark", "an import", "test", "long edit"}:
         return False
+    is_a_swap = signs >= {"small edit", "word lost"}
     if "same file" in signs:
-        return "same function" in signs
-    is_whole = code.count("(") == code.count(")")
-    return edited > 1 or (is_whole and "common" not in signs)
+        return is_a_swap and "same function" in signs
+    # Calls that only start alike differ on purpose, and so do files of settings.
+    if related.code.count("(") != related.code.count(")"):
+        return False
+    is_rare_code = bool(family_suffixes(related.path)) and "common" not in signs
+    return related.evidence.edited > 1 or (is_a_swap and is_rare_code)
 
 
 def _message(related: Related) -> str:

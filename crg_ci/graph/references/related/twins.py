@@ -20,6 +20,7 @@ from crg_ci.graph.references.related.spelling import (
 )
 from crg_ci.graph.references.related.texts import Line, Texts
 from crg_ci.graph.relations import Evidence, Related, signs_of
+from crg_ci.words import all_words
 
 Phrase = tuple[bytes, ...]
 
@@ -67,10 +68,13 @@ class Twins:
             alike = sorted(_alike(pattern, lines), key=lambda each: -each[0])
             successor = _successor(pattern) if alike else None
             row = edit.row_of(pattern.offset if successor is None else successor)
+            new_line = b"" if successor is None else edit.new[successor]
+            loses_a_word = bool(set(all_words(pattern.line)).difference(all_words(new_line)))
             for share, line, held in alike[:_MOST_TWINS]:
                 signs = signs_of(
                     equal=line.text == pattern.line,
                     rewritten=successor is not None,
+                    word_lost=loses_a_word,
                     same_function=line.path == edit.path and line.row in edit.function,
                     remark=line.is_remark,
                     long_edit=len(edit.old) > _LONGEST_EDIT,
