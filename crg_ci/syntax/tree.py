@@ -119,7 +119,7 @@ class ParsedFile:
         if parameters := self._named_as_receiver.get(name):
             for scope in self.captures.scopes.around(at):
                 if declared := parameters.get(scope.number):
-                    return not isinstance(self.read(declared.part("value")), This)
+                    return not isinstance(self.read(declared.part("value") or declared.name.parent), This)
         return False
 
     @cached_property

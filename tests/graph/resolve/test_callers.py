@@ -15,6 +15,7 @@ from tests.graph.scenario import cases, check_callers
         "embedded_variants",
         "receivers",
         "applications",
+        "guards",
         "go",
     ),
 )
