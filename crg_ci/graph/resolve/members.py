@@ -1,5 +1,7 @@
 """Looks up `receiver.name`: in a module, or in a type and the types that it inherits from."""
 
+from collections import defaultdict
+
 from crg_ci.graph.resolve.lookup import Lookup, follow
 from crg_ci.graph.resolve.namespaces import Namespaces
 from crg_ci.graph.resolve.overloads import choose_overloads
@@ -44,6 +46,7 @@ class Members:
         self._lookup = lookup
         self._workspace = lookup.workspace
         self._identities: dict[tuple[str, int], object] = {}
+        self._namesakes: dict[tuple[str, str], dict[object, list[Found]]] = {}
 
     def of(self, receiver: Value, name: str, user: str) -> Values:
         once = self._lookup.once
@@ -241,15 +244,24 @@ class Members:
         if language.types.open_types and type_.binding.name:
             nearby = self._namespaces.of(type_.path).extending_files(type_.path, name, user)
             paths += files.declaring(files.matching(nearby, type_.binding.name), name, type_.path)
-        wanted = self.identity(type_)
-        found = [
-            Found(path, binding)
+        return [
+            member
             for path in dict.fromkeys(paths)
-            if (source := workspace.source_if_any(path))
-            for binding in source.bindings(name)
-            if binding.kind != "import" and _may_belong_to(source, binding, type_)
+            for member in self._by_owner(path, name).get(self.identity(type_), ())
+            if member.binding.kind != "constructor" or name != type_.binding.name
         ]
-        return [member for member in found if wanted in map(self.identity, self.owners(member))]
+
+    def _by_owner(self, path: str, name: str) -> dict[object, list[Found]]:
+        """A file's members of one name, by their types' identities. Generated code has thousands."""
+        if (path, name) not in self._namesakes:
+            by_owner, source = defaultdict(list), self._workspace.source_if_any(path)
+            for binding in source.bindings(name) if source else ():
+                if source and binding.kind != "import" and _may_be_a_member(source, binding):
+                    member = Found(path, binding)
+                    for identity in set(map(self.identity, self.owners(member))):
+                        by_owner[identity].append(member)
+            self._namesakes[path, name] = by_owner
+        return self._namesakes[path, name]
 
 
 def _through_its_holder(member: Binding) -> Binding:
@@ -259,11 +271,8 @@ def _through_its_holder(member: Binding) -> Binding:
     return member._replace(arity=range(member.arity.start + 1, member.arity.stop + 1), lists_receiver=False)
 
 
-def _may_belong_to(source: SourceFile, member: Binding, type_: Found) -> bool:
-    if member.kind == "constructor" and member.name == type_.binding.name:
-        return False
-    home = source.scope(member.scope)
-    return bool(member.owner) or (home.kind in TYPE_KINDS and source.opener(home).name == type_.binding.name)
+def _may_be_a_member(source: SourceFile, binding: Binding) -> bool:
+    return bool(binding.owner) or source.scope(binding.scope).kind in TYPE_KINDS
 
 
 def type_name(type_: Expr) -> str:
