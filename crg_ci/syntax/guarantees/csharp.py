@@ -6,7 +6,6 @@ CSHARP = Guarantees(
     # A project's implicit `using`s bring them into every file.
     platform_names=DOTNET,
     known_packages=DOTNET_PACKAGES,
-    whole_imports_clash=True,
     implied_suffix="Attribute",
     standard_packages=r"(?:System|Microsoft)\b",
     universal_members=r"MemberwiseClone|ReferenceEquals|HasFlag|CompareTo",

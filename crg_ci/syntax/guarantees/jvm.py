@@ -24,7 +24,6 @@ JAVA = Guarantees(
         r"(?:javax?|jakarta|androidx\.annotation|com\.fasterxml|com\.google\.(?:common|errorprone|gson|inject)|"
         r"org\.(?:hibernate|jetbrains|jspecify|junit|springframework(?!\.roo)))\b"
     ),
-    whole_imports_clash=True,
     standard_packages=r"(?:javax?|jakarta|kotlinx?|scala|androidx?|sun|jdk)\b",
     universal_members=_OBJECT,
     known_bases={

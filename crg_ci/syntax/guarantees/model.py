@@ -83,8 +83,6 @@ class Guarantees(NamedTuple):
     """The libraries whose top-level names are all known, with those names."""
     inert_packages: str = NEVER
     """Those whose annotations add no members."""
-    whole_imports_clash: bool = False
-    """A type that two whole imports both bring is an error to use."""
     universal_members: str = NEVER
     """Members that a type may have with no base, beyond `Scoping.implicit_names`."""
     known_bases: Mapping[str, str] = {}

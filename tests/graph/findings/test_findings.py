@@ -198,3 +198,21 @@ def test_a_likely_break_is_a_line_in_the_context_and_no_finding(repo):
     context = repo.crg("context").stdout
     assert "May be broken: still using Badge.setLevel" in context
     assert "badge.setLevel(2)" in context
+
+
+NOT_EVEN_LIKELY = {
+    "a syntax error": "=== a.py\ndef run(«→n»): pass\n=== u.py\nfrom a import run\nx = [run() 1 2]",
+    "another language": "=== A.java\nclass A { static void go(«→int n») {} }\n=== u.kt\nfun f() = A.go()",
+}
+
+
+@pytest.mark.parametrize("scenario", NOT_EVEN_LIKELY.values(), ids=NOT_EVEN_LIKELY)
+def test_a_call_that_cannot_be_read_is_not_called_broken(repo, scenario):
+    assert analyze(repo, scenario).symbols
+    assert "broken" not in repo.crg("context").stdout.lower()
+
+
+def test_a_file_too_deep_to_read_may_define_the_name(repo):
+    deep = "[" * 1100 + "]" * 1100
+    scenario = f"=== a.py\nclass A:\n    «def go(self): pass→pass»\nA().go()\n=== deep.py\ngo = {deep}"
+    assert analyze(repo, scenario, fail_on_breakage=True).gate.status == "passed"

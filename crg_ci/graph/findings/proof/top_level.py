@@ -13,7 +13,6 @@ from crg_ci.syntax import SourceFile
 from crg_ci.syntax.model import (
     FILE_SCOPE,
     FUNCTION_KINDS,
-    MEMBER_HOLDERS,
     STAR,
     TYPE_KINDS,
     Member,
@@ -135,16 +134,14 @@ def _all_new_libraries(case: Case, family: tuple[str, ...]) -> set[str]:
 
 
 def _would_have_clashed(case: Case, target: Target, user: str) -> bool:
-    """Whether the type came by a whole import, so that no other such import can have had it."""
+    """Whether the type came by a whole import, where a second import of its name is an error."""
     was = case.before.workspace.source_if_any(case.before.path(user))
     package, definition = _old_source(case, target).package, target.definition
     return (
-        case.guarantees(user).whole_imports_clash
-        and definition.kind in TYPE_KINDS
+        definition.kind in TYPE_KINDS
         and definition.name == definition.qualified_name
         and was is not None
         and not f"{was.package}.".startswith(f"{package}.")
-        and not was.links_named(definition.name)
         and any(link.origin and link.origin.module == package for link in was.links_named(STAR))
     )
 
@@ -176,10 +173,6 @@ def _definition_gaps(case: Case, target: Target) -> Iterator[str]:
     old, definition = _old_source(case, target), target.definition
     if asks_for(old, definition.name) or is_conditional(old, definition.at):
         yield "it was defined only under a condition"
-    if definition.at in old.captures.declarations:
-        around = old.scope(old.binding_at(definition.at).scope)
-        if around.number != FILE_SCOPE and around.kind not in MEMBER_HOLDERS:
-            yield "it was defined in a block"
     for path in sorted(case.workspace.changed) if definition.kind in TYPE_KINDS else ():
         # A generated type is named after the one that asks for it, as `CartBuilder` is after `Cart`.
         is_kin = case.workspace.suffixes(path) == case.workspace.suffixes(target.path)

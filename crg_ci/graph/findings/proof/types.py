@@ -87,8 +87,6 @@ class Types:
         guarantees, catch_all = guarantees_of(source.language), source.language.types.catch_all
         if source.has_errors:
             yield f"{type_.path} did not parse cleanly"
-        if type_.binding.inner is None:
-            yield f"the members of {name} are unknown"
         for scope in map(source.scope, self._scopes(type_)):
             written = _without_inert_annotations(source, outline(source, scope))
             written = re.sub(guarantees.fields_are_written, "", written) if is_field else written
