@@ -14,6 +14,7 @@ from crg_ci.graph.references.related.spelling import (
     is_comment,
     is_import,
     likeness,
+    may_declare,
     oddness,
     telling_words,
     tokens,
@@ -63,6 +64,7 @@ class Twins:
         for pattern in self._patterns:
             edit = pattern.edit
             lines, is_common = texts.near(edit.path, pattern.words)
+            lines = _less_calls(pattern, lines)
             if is_common:
                 lines = self._still_telling(pattern, lines)
             alike = sorted(_alike(pattern, lines), key=lambda each: -each[0])
@@ -112,6 +114,14 @@ class Twins:
                 patterns.append(_Pattern(edit, index, line, lost, after - before, words))
         patterns.sort(key=lambda pattern: -removed[pattern.line] * oddness(pattern.words[0]))
         return patterns[:_LINES_AN_EDIT]
+
+
+def _less_calls(pattern: _Pattern, lines: list[Line]) -> list[Line]:
+    """A call is no twin of the line that defines its function. Whether it is a caller, the resolver says."""
+    for word in pattern.words:
+        if word in pattern.line.partition(b"(")[0] and may_declare(pattern.line, word):
+            return [line for line in lines if word not in line.text or may_declare(line.text, word)]
+    return lines
 
 
 def _alike(pattern: _Pattern, lines: list[Line]) -> Iterator[tuple[float, Line, frozenset[Phrase]]]:
