@@ -24,7 +24,7 @@ _FAMILIES = (
     {"csharp:CSHARP": ".cs"},
     {"rust:RUST": ".rs"},
     # A .h file may be either, and the C++ grammar reads both.
-    {"c:C": ".c", "cpp:CPP": ".h .cc .cpp .cxx .hh .hpp .hxx"},
+    {"c:C": ".c", "cpp:CPP": ".h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .tpp"},
     {"ruby:RUBY": ".rb .rake !ruby !jruby"},
     {"php:PHP": ".php !php"},
     {"swift:SWIFT": ".swift"},

@@ -14,7 +14,7 @@ from crg_ci.syntax.namespaces import (
 )
 from crg_ci.syntax.rules import part, text, words
 
-_HEADER = re.compile(r"\.h\w*$", re.IGNORECASE)
+_HEADER = re.compile(r"\.(?:h\w*|inl|ipp|tpp)$", re.IGNORECASE)
 _STANDARD_HEADER = re.compile(
     r"\w+|sys/.*|"
     r"(?:std\w+|assert|ctype|errno|fcntl|float|inttypes|limits|math|signal|strings?|time|unistd)\.h"

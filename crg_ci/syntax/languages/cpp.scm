@@ -20,6 +20,7 @@
       (destructor_name) @name
       (operator_name) @name
       (qualified_identifier scope: (_) @owner name: [(identifier) (destructor_name) (operator_name)] @name)
+      (qualified_identifier scope: (_) @owner name: (template_function name: (identifier) @name))
       (qualified_identifier name: (qualified_identifier scope: (_) @owner name: (identifier) @name))
     ] parameters: (_) @parameters)
     (_ (function_declarator declarator: [
