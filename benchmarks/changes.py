@@ -87,6 +87,7 @@ HOMEASSISTANT = {
     # Ten files are too few to be a fair sample, so there are five draws.
     **{f"10-edited-{seed}": partial(stage_random_files, 10, seed=seed) for seed in range(5)},
     "300-edited": partial(stage_random_files, 300),
+    "3000-edited": partial(stage_random_files, 3000),
     "300-new": partial(stage_random_files, 300, under="added/"),
     "3000-new": partial(stage_random_files, 3000, under="added/"),
 }

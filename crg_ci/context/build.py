@@ -53,7 +53,6 @@ def _parsed_ahead(graph: Graph, options: Options) -> Iterator[FileGraph]:
     return look_ahead(
         graph.files,
         lambda file: sides_to_parse(file.change, graph.parses) if file.change.status == "modified" else (),
-        needs_trees=True,
     )
 
 

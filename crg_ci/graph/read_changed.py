@@ -18,7 +18,7 @@ from crg_ci.syntax import ParseCache, language_of
 from crg_ci.syntax.cache import TREE_BYTES, look_ahead, sides_to_parse
 from crg_ci.syntax.complete import complete
 from crg_ci.syntax.errors import is_damaged
-from crg_ci.syntax.foresight import Outcome, Reading, adopt
+from crg_ci.syntax.foresight import Outcome, Reading, adopt, read_for
 from crg_ci.syntax.model import Reference
 from crg_ci.syntax.parsing import Refusal
 from crg_ci.words import search_word
@@ -48,8 +48,9 @@ def read_changed(
     edited = [file for file in files if file.edits and language_of(file)]
     size, size_of_new = sum(map(_size, edited)), sum(_size(file) for file in edited if not file.old)
     # The context needs an edited file's tree again, so as long as the trees can be kept, they are made here.
-    jobs = jobs_for(size if size > TREE_BYTES else size_of_new)
+    jobs = min(jobs_for(size if size > TREE_BYTES else size_of_new), len(edited))
     parses, tasks = workspace.parses, [_Task(file, file.path in outlined) for file in edited]
+    parses.make_room_for([task.file for task in tasks if not task.is_outlined])
     with closing(_by_workers(tasks, parses, jobs) if jobs > 1 else _here(tasks, parses)) as looks:
         for file in files:
             language = language_of(file)
@@ -98,13 +99,12 @@ def _look_at_batch(tasks: list[_Task]) -> list[tuple[_Look, Reading | None, Outc
         parses = ParseCache()
         look, (before, after), reading = _look_at(task, parses), parses.sides(task.file), None
         if after and not task.is_outlined:
-            # A file is searched for its own changed names, and for those that it imports.
-            names = (
-                *(symbol.definition.name for symbol in look.symbols),
-                *(link.name for link in after.links),
-            )
-            complete(after, set(map(search_word, names)))
-            reading = Reading(after.facts, after.outcome)
+            names = [symbol.definition.name for symbol in look.symbols]
+            if before is None:  # New files mostly use each other.
+                names += (link.name for link in after.links)
+            if before is None or len(after.data) < limits.BYTES_A_BATCH:  # Cheaper than a second parse.
+                complete(after)
+            reading = read_for(after, set(map(search_word, names)))
         results.append((look, reading, before.outcome if before else None))
         for source in filter(None, (before, after)):
             parses.forget(source)

@@ -28,6 +28,7 @@ class Background(Generic[T]):
         # `result` makes a failed call again, and so meets the error where it can be reported.
         with suppress(Exception):
             self._results.append(self._call())
+            del self._call  # It may refer back to this, and such a cycle would keep a tree in memory.
         self._running.release()
 
     def finishes_within(self, seconds: float) -> bool:

@@ -1,7 +1,7 @@
 """Files by blob id: the facts of many, and the trees of a few. No result depends on what is kept."""
 
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TypeVar
 
 from crg_ci.repo.model import Blob, FileChange
@@ -9,11 +9,13 @@ from crg_ci.syntax.complete import complete
 from crg_ci.syntax.language import Language
 from crg_ci.syntax.languages import language_for, language_of
 from crg_ci.syntax.source import SourceFile
+from crg_ci.words import word_offsets
 
-# Both are in bytes of source. A tree takes some forty times that, and facts up to ten times.
+# All are in bytes of source. A tree takes some forty times that, and facts up to twenty times.
 TREE_BYTES = 3_000_000
 _SPARE_TREE_BYTES = 700_000
 _FACT_BYTES = 8_000_000
+_MOST_FACT_BYTES = 48_000_000
 _FILES_AHEAD = 4
 
 T = TypeVar("T")
@@ -24,6 +26,12 @@ class ParseCache:
         self._files: OrderedDict[tuple[str, str], SourceFile] = OrderedDict()
         self._with_trees: OrderedDict[SourceFile, None] = OrderedDict()
         self._fact_bytes = self._tree_bytes = 0
+        self._room_for_facts = _FACT_BYTES
+
+    def make_room_for(self, files: Iterable[FileChange]) -> None:
+        """Each step goes over all the changed files, so with less room none would be found again."""
+        size = sum(len(blob.data) for file in files for blob in (file.old, file.new) if blob)
+        self._room_for_facts = min(_FACT_BYTES + size, _MOST_FACT_BYTES)
 
     def get(self, language: Language, blob: Blob) -> SourceFile:
         """Nothing is parsed until it is asked a question."""
@@ -35,7 +43,7 @@ class ParseCache:
             return source
         source = self._files[key] = SourceFile(language, blob.data, self._admit_tree)
         self._fact_bytes += len(source.data)
-        while self._fact_bytes > _FACT_BYTES and len(self._files) > 2:
+        while self._fact_bytes > self._room_for_facts and len(self._files) > 2:
             self._fact_bytes -= len(self._files.popitem(last=False)[1].data)
         return source
 
@@ -52,7 +60,7 @@ class ParseCache:
         started = 0
         for path, blob in files:
             if language := language_for(path, blob.data):
-                _start(self.get(language, blob))
+                self.get(language, blob).start_parsing()
                 if (started := started + 1) > 4 * _FILES_AHEAD:
                     return
 
@@ -90,22 +98,19 @@ def sides_to_parse(file: FileChange, parses: ParseCache) -> list[SourceFile]:
     return [side for side in (after, before if any(edit.old for edit in file.edits) else None) if side]
 
 
-def _start(source: SourceFile) -> None:
-    if not (source.has_facts and source.facts.is_complete):
-        source.start_parsing()
+def needs_its_tree(source: SourceFile, words: Collection[bytes] = ()) -> bool:
+    """To answer lookups, and questions about the references to these words."""
+    if source.has_tree or not (source.has_facts and source.facts.is_complete):
+        return True
+    return any(at not in source.facts.references for at in word_offsets(source.data, words))
 
 
-def look_ahead(
-    items: Iterable[T], sources_of: Callable[[T], Iterable[SourceFile | None]], needs_trees: bool = False
-) -> Iterator[T]:
+def look_ahead(items: Iterable[T], sources_of: Callable[[T], Iterable[SourceFile]]) -> Iterator[T]:
     """The items, each after the files of the next few have begun parsing."""
     waiting: deque[T] = deque()
     for item in items:
-        for source in filter(None, sources_of(item)):
-            if needs_trees:
-                source.start_parsing()
-            else:
-                _start(source)
+        for source in sources_of(item):
+            source.start_parsing()
         waiting.append(item)
         if len(waiting) > _FILES_AHEAD:
             yield waiting.popleft()

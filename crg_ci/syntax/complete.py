@@ -1,15 +1,12 @@
 """Reads a file's facts ahead of the questions, so that its tree can go."""
 
-from collections.abc import Collection
-
 from crg_ci.syntax.definitions import definition_at, definitions, qualified_name
 from crg_ci.syntax.model import FUNCTION_KINDS, MEMBER_HOLDERS
-from crg_ci.syntax.references import code_at, references
 from crg_ci.syntax.source import SourceFile
 
 
-def complete(source: SourceFile, words: Collection[bytes] = ()) -> None:
-    """With the references to these words. A later question about another word has to parse again."""
+def complete(source: SourceFile) -> None:
+    """All but its references, which go by the word that is sought."""
     facts = source.facts
     if not facts.is_complete:
         definitions(source)
@@ -23,8 +20,6 @@ def complete(source: SourceFile, words: Collection[bytes] = ()) -> None:
             if source.opener(scope).type is None and scope.kind in FUNCTION_KINDS:
                 source.returned(scope.number)
         facts.is_complete = True
-    for reference in references(source, words):
-        code_at(source, reference.name.at, reference.end)
 
 
 def _read_bindings(source: SourceFile, name: str) -> None:

@@ -11,7 +11,7 @@ from crg_ci.graph.files.searches import Searches
 from crg_ci.graph.limits import REFUSALS, LimitsMet
 from crg_ci.repo.model import Blob, Change, Where
 from crg_ci.syntax import Language, ParseCache, SourceFile, language_for
-from crg_ci.syntax.cache import look_ahead
+from crg_ci.syntax.cache import look_ahead, needs_its_tree
 from crg_ci.syntax.languages import family_suffixes, has_suffix
 from crg_ci.syntax.project import Project, folder_of
 from crg_ci.text import split_lines
@@ -135,8 +135,14 @@ class Workspace:
         ]
         jobs = jobs_for(sum(len(request.blob.data) for request in unread))
         remote = dict.fromkeys(request.path for request in unread if jobs > 1)
+
+        def to_parse(path: str) -> list[SourceFile]:
+            source = self.source(path)
+            is_due = path not in remote and needs_its_tree(source, words[path] if words else ())
+            return [source] if is_due else []
+
         with closing(read_by_workers(unread, map(self.source, remote), jobs)) as from_workers:
-            for path in look_ahead(readable, lambda path: [] if path in remote else [self.source(path)]):
+            for path in look_ahead(readable, to_parse):
                 source = next(from_workers) if path in remote else self.source(path)
                 if source.refusal:
                     self.limits_met.note(REFUSALS[source.refusal], path)
