@@ -1,29 +1,35 @@
 """Precision and recall of the callers, against a compiler's.
 
-    python benchmarks/callers.py [-v] ANSWERS.jsonl CLONE [ANSWERS.jsonl CLONE]...
+    python benchmarks/callers.py [-v] ANSWERS CLONE [ANSWERS CLONE]...
 
-Each line of an answer file is a commit with its changed functions:
+Each line of an ANSWERS.jsonl is a commit with its changed functions:
     {"commit": SHA, "symbols": [{"path", "name", "line", "refs": [{"path", "line", "call"}], "unsure"}]}
+An ANSWERS.json lists functions of one commit, each with a harmless edit. Ten edits make one change:
+    {"commit": SHA, "functions": [{"path", "name", "line", "edit": {"line", "column", "text"},
+        "calls": {PATH: [LINE]}, "refs": {PATH: [LINE]}, "unsure": {PATH: [LINE]}}]}
 Places under `unsure` count neither way. A figure is a mean over the functions that it applies to:
     found       the function is reported as changed
     precision   the share of its `resolved` callers that are true references
     recall      the share of its true calls that are `resolved` callers
     recall_any  the same, with `possible` callers too
     shown       a true call is in the context
+shown_precision is the share of all the callers in the contexts that are true references.
 """
 
 import json
+import tempfile
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from harness import argument_parser, name_of, print_table, source_line
+from harness import argument_parser, git, name_of, print_table, source_line
 
 from crg_ci.options import Options
 from crg_ci.pipeline import Pipeline
 from crg_ci.repo import Repository, Selection
 
-FIGURES = ("found", "precision", "recall", "recall_any", "shown")
+FIGURES = ("found", "precision", "recall", "recall_any", "shown", "shown_precision")
+EDITS_A_CHANGE = 10
 
 
 class Comparison(NamedTuple):
@@ -37,6 +43,7 @@ class Comparison(NamedTuple):
     resolved: set
     wrong: set
     shown: set
+    shown_wrongly: set
 
 
 def compare(commit, answer, symbols):
@@ -47,6 +54,7 @@ def compare(commit, answer, symbols):
     references = {(ref["path"], ref["line"]) for ref in answer["refs"]}
     unsure = {(ref["path"], ref["line"]) for ref in answer["unsure"]}
     resolved = {(caller.path, caller.line) for caller in callers if caller.confidence == "resolved"} - unsure
+    shown = {(caller.path, caller.line) for caller in callers if caller.shown} - unsure
     return Comparison(
         commit,
         answer,
@@ -55,11 +63,56 @@ def compare(commit, answer, symbols):
         reported={(caller.path, caller.line) for caller in callers},
         resolved=resolved,
         wrong=resolved - references,
-        shown={(caller.path, caller.line) for caller in callers if caller.shown},
+        shown=shown,
+        shown_wrongly=shown - references,
     )
 
 
 def comparisons_of(answers, clone):
+    return (of_edits if Path(answers).suffix == ".json" else of_commits)(answers, clone)
+
+
+def of_edits(answers, clone):
+    drawn = json.loads(Path(answers).read_bytes())
+    commit, functions = drawn["commit"], drawn["functions"]
+    with tempfile.TemporaryDirectory() as copy:
+        git(copy, "init")
+        objects = git(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+        Path(copy, ".git/objects/info/alternates").write_bytes(objects)
+        for start in range(0, len(functions), EDITS_A_CHANGE):
+            batch = functions[start : start + EDITS_A_CHANGE]
+            change = Selection(commit=commit_edits(copy, commit, batch))
+            with Repository.open(copy) as repository:
+                symbols = Pipeline(repository, Options()).measure(change).report.symbols
+            yield from (compare(commit, as_answer(function), symbols) for function in batch)
+
+
+def commit_edits(copy, parent, functions):
+    git(copy, "read-tree", parent)
+    for path in {function["path"] for function in functions}:
+        lines = git(copy, "cat-file", "blob", f"{parent}:{path}").split(b"\n")
+        edits = [function["edit"] for function in functions if function["path"] == path]
+        for edit in sorted(edits, key=lambda edit: edit["column"], reverse=True):
+            row, column = edit["line"] - 1, edit["column"]
+            lines[row] = edit["text"].encode().join((lines[row][:column], lines[row][column:]))
+        blob = git(copy, "hash-object", "-w", "--stdin", data=b"\n".join(lines)).decode().strip()
+        mode = git(copy, "ls-files", "--stage", "--", path).decode().split()[0]
+        git(copy, "update-index", "--cacheinfo", mode, blob, path)
+    tree = git(copy, "write-tree", "--missing-ok").decode().strip()
+    return git(copy, "commit-tree", tree, "-p", parent, "-m", "Edit functions").decode().strip()
+
+
+def as_answer(function):
+    def places(key):
+        listed = function[key].items()
+        return [
+            {"path": path, "line": line, "call": key == "calls"} for path, lines in listed for line in lines
+        ]
+
+    return function | {"refs": places("calls") + places("refs"), "unsure": places("unsure")}
+
+
+def of_commits(answers, clone):
     with Repository.open(clone) as repository:
         pipeline = Pipeline(repository, Options())
         for case in map(json.loads, Path(answers).read_bytes().splitlines()):
@@ -75,6 +128,7 @@ def figures(comparisons):
         [len(each.calls & each.resolved) / len(each.calls) for each in called],
         [len(each.calls & each.reported) / len(each.calls) for each in called],
         [bool(each.calls & each.shown) for each in called],
+        [place not in each.shown_wrongly for each in comparisons for place in each.shown],
     )
     return [mean(column or [0]) for column in columns]
 
@@ -84,6 +138,7 @@ def faults(clone, each, most):
     itself = {(answer["path"], answer["line"])}
     kinds = {
         "wrong": each.wrong,
+        "shown, but wrong": each.shown_wrongly,
         "missed": each.calls - each.reported,
         "only possible": (each.calls & each.reported) - each.resolved,
         "no call shown": itself if each.calls and not each.calls & each.shown else (),
