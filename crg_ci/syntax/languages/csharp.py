@@ -223,7 +223,7 @@ CSHARP = Language(
         namespace=PackagesWithProjectImports(_global_usings),
         reach=_reach,
         type_pattern=r"(?:class|struct|interface|enum|record) (?!class|struct)(\w+)",
-        declaration_pattern=r"(?<!\bnew)(?<!\breturn)(?<!\bawait)(?<!=)[\w>\]?] +NAME",
+        declaration_pattern=r"(?<!=)[\w>\]?](?<!\bnew)(?<!\breturn)(?<!\bawait) +NAME",
     ),
     tests=Tests(
         paths=r"Tests?\.cs$|\.\w*Tests?/",

@@ -54,3 +54,11 @@ def test_the_last_few_files_are_read_though_the_others_held_no_caller(repo):
     )
     report = analyze(repo, "=== View.java\nclass View {\n  void draw() { go(«1→2»); }\n}\n" + decoys)
     assert not report.warnings
+
+
+def test_files_that_construct_a_type_do_not_crowd_out_the_one_that_declares_it(repo):
+    users = (f"=== t/U{n}.cs\nclass U{n} {{ void F() => new Map().Add(); }}\n" for n in range(14))
+    heir = "=== src/Others.cs\nclass Map : Base { }\n"
+    base = "=== src/Base.cs\nclass Base {\n  public void Add() { Go(«1→2»); }\n}\n"
+    (symbol,) = analyze(repo, base + heir + "".join(users)).symbols
+    assert [caller.confidence for caller in symbol.callers] == ["resolved"] * 14
