@@ -34,7 +34,7 @@ def test_defaults(load):
 def test_the_manual_lists_every_key_and_its_example_loads(load):
     manual = (PROJECT / "docs/configuration.md").read_text("utf-8")
     assert [key for key in KEYS if f"| `{key}` |" not in manual] == []
-    assert load(manual.split("```toml")[1].split("```")[0]).min_savings == 50
+    assert load(manual.split("```toml")[1].split("```")[0]).max_tokens == 30000
 
 
 def test_own_file_wins_over_pyproject_and_flags_over_both(load):
