@@ -141,7 +141,7 @@ def source_line(clone, commit, path, line):
 
 def patches(clone, commit, report, *flags):
     """git's own patch of each file of a commit, less those that the report lists as skipped."""
-    command = ["diff-tree", "-r", "-M", "--root", "--no-commit-id", commit]
+    command = ["diff-tree", "-r", "-M", "--root", "--diff-merges=first-parent", "--no-commit-id", commit]
     fields = iter(git(clone, *command, "--name-status", "-z").decode(errors="surrogateescape").split("\0"))
     text = git(clone, *command, "--patch", "--text", "--abbrev=7", *flags).decode(errors="replace")
     parts = iter(re.split(r"(?m)^(?=diff --git )", text)[1:])
