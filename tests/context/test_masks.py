@@ -140,6 +140,7 @@ const key = process.env.API_KEY || '«<HEX>»';
 //«<B>»
 // <END>
 const rows = ['<BEGIN>', '«<A>»', '«<B>»', '<END>'].join('\n');
+t.pass('message2');
 if (text.includes('<BEGIN>')) {
   return parse(text, 'pkcs1');
 }
