@@ -12,6 +12,7 @@ from crg_ci.syntax.model import Binding, Call, Expr, wrapped_by
 class Lookup(Protocol):
     workspace: Workspace
     declaring_files: DeclaringFiles
+    declared_types: dict[tuple[object, ...], Found | str | None]
 
     def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
         """What a name refers to: a variable is itself here, and its value in `values`."""

@@ -39,15 +39,17 @@ class Resolver:
         self.namespaces = Namespaces(self)
         self.members = Members(self, self.namespaces)
         self.scopes = Scopes(self, self.members, self.namespaces)
+        self.declared_types: dict[tuple[object, ...], Found | str | None] = {}
         self._known: dict[tuple[object, ...], Values] = {}
         self._declared: dict[tuple[str, int], Found] = {}
+        self._links: dict[tuple[str, Member], Values] = {}
         self._depth = 0
 
     def targets(self, path: str, expression: Expr, call: Call | None = None) -> Values:
         if isinstance(expression, Name):
             return self.scopes.look_up(path, expression, call)
         if isinstance(expression, Member):
-            receivers = self.values(path, expression.of)
+            receivers = self._receivers(path, expression)
             found = merge(self.members.of(receiver, expression.name, path) for receiver in receivers)
             if found == (FOREIGN,) and self._may_be_no_module(expression.of, receivers):
                 return (UNKNOWN,)
@@ -105,6 +107,14 @@ class Resolver:
             self._known[key] = (UNKNOWN,)
             self._known[key] = self._deeper(compute)
         return self._known[key]
+
+    def _receivers(self, path: str, access: Member) -> Values:
+        """Kept while one question lasts: were each link of a chain evaluated twice, its cost would explode."""
+        if not self._depth:
+            self._links.clear()
+        if (path, access) not in self._links:
+            self._links[path, access] = self.values(path, access.of)
+        return self._links[path, access]
 
     def _deeper(self, compute: Callable[[], Values]) -> Values:
         if self._depth >= _MAX_DEPTH:

@@ -92,10 +92,18 @@ def _of_name(lookup: Lookup, path: str, name: Name | Member, call: Call | None, 
     if ours := _ours(lookup.values(path, call or name)):
         return ours
     declared = {
-        type_of(lookup, found.path, _declared(found, call), steps + 1) if isinstance(found, Found) else None
+        _of_declaration(lookup, found, call, steps + 1) if isinstance(found, Found) else None
         for found in targets
     }
     return declared.pop() if len(declared) == 1 else None
+
+
+def _of_declaration(lookup: Lookup, found: Found, call: Call | None, steps: int) -> StaticType:
+    """Remembered, since namesakes that lead to each other would multiply the work at every step."""
+    key = (*found.key, bool(call), steps)
+    if key not in lookup.declared_types:
+        lookup.declared_types[key] = type_of(lookup, found.path, _declared(found, call), steps)
+    return lookup.declared_types[key]
 
 
 def _element(lookup: Lookup, path: str, whole: Expr, steps: int) -> StaticType:

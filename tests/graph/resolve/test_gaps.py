@@ -112,3 +112,30 @@ LONG_EXPRESSIONS = {
 def test_a_long_expression_is_worked_out_or_guessed_at(repo, scenario):
     (symbol,) = analyze(repo, scenario).symbols
     assert symbol.callers
+
+
+def test_a_long_chain_of_subscripts(repo):
+    node = "=== node.py\nclass Node:\n    rest: list['Node']\n    def visit(self): return «1→2»\n"
+    chain = ".rest[0]" * 18
+    user = f"=== app.py\nfrom node import Node\ndef walk(top: Node):\n    top{chain}.visit()  # <- resolved\n"
+    check_callers(repo, node + user)
+
+
+def test_overloads_on_a_type_that_many_files_give_the_same_alias(repo):
+    aliases = "".join(
+        f'=== api{n}.h\n#include "verb.h"\nnamespace app {{ using Verb = app::net::Verb; }}\n'
+        for n in range(10)
+    )
+    includes = "".join(f'#include "api{n}.h"\n' for n in range(10))
+    check_callers(
+        repo,
+        "=== verb.h\nnamespace app { namespace net { enum class Verb { Get }; } }\n"
+        + aliases
+        + f"""=== send.cpp
+{includes}namespace app {{
+void send(int port, Verb verb) {{ go(«1→2»); }}
+void send(const char* host, Verb verb) {{}}
+void ping(Verb verb) {{ send(80, verb); }} // <- resolved
+}}
+""",
+    )
