@@ -168,9 +168,16 @@ def missing_lines(clone, commit, measurement):
             missing.append(f"{path}: the whole file")
         elif status != "D":
             wanted = _changed_lines(patch.replace("\r\n", "\n"), r"@@ -\S+ \+(\d+)(,0 )?")
-            lacking = wanted - _changed_lines(body, r"@(\d+)()$")
+            printed = _changed_lines(body, r"@(\d+)()$")
+            lacking = (each for each in wanted - printed if not _is_masked(*each, printed - wanted))
             missing += [f"{path}:{number}: {line}" for number, line in lacking]
     return missing
+
+
+def _is_masked(number, line, printed):
+    """Whether the line is printed with a mask in place of a value."""
+    masked = (re.split(r"\[masked \d+\]", text) for at, text in printed if at == number)
+    return any(len(parts) > 1 and re.fullmatch(".+".join(map(re.escape, parts)), line) for parts in masked)
 
 
 def _changed_lines(text, hunk_start):
@@ -180,6 +187,6 @@ def _changed_lines(text, hunk_start):
             number = int(start[1]) + bool(start[2])  # git numbers an empty range by the line before it.
         elif number and not line.startswith("\\"):
             if line.startswith(("+", "-")):
-                changed[number, line[0] + line[1:].removeprefix("\ufeff")] += 1
+                changed[number, line[0] + line[1:].lstrip("\ufeff")] += 1
             number += not line.startswith("-")
     return changed
