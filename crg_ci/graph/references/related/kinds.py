@@ -9,7 +9,8 @@ _UNQUOTABLE = (
     r"(?i)(?:^|/)(?:change(?:log|s)|history|news|release[-_]?notes|upgrad(?:e|ing))[^/.]*"
     r"(?:\.(?:md|rst|txt|adoc))?$"
     r"|(?:^|/)(?:changelog[^/]*|\.changeset|releasenotes)/"
-    r"|\.(?:ipynb|svg|map|snap|po|pot|csv|tsv|patch|diff|log)$"
+    r"|\.(?:ipynb|svg|map|snap|csv|tsv|patch|diff|log)$"
+    r"|\.(?:pot?|xlf|xliff|arb|xcstrings|strings|stringsdict)$"
 )
 
 
