@@ -132,6 +132,8 @@ def _read_json(text, files):
 def _read_text(text, files):
     for section in re.split(r"(?m)^## ", text)[1:]:
         heading, *body = section.split("\n")[:-1]
+        if body and re.match(r".+:\d+\b", body[0]) and body[0][0] not in " +-@":
+            continue  # Quoted neighbours, whose heading may end in a note as a file's does.
         if heading.startswith("Repeated edit: "):
             at = body.index("At these lines:")
             places = dict(entry.rsplit(":", 1) for entry in _listed(body[at + 1 :]))
