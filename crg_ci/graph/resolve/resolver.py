@@ -109,7 +109,7 @@ class Resolver:
         return self._known[key]
 
     def _receivers(self, path: str, access: Member) -> Values:
-        """Kept while one question lasts: were each link of a chain evaluated twice, its cost would explode."""
+        """Kept while one question lasts, or the cost of a chain of calls would double with each link."""
         if not self._depth:
             self._links.clear()
         if (path, access) not in self._links:
