@@ -1,6 +1,7 @@
 """Chooses the files worth parsing for references, likeliest first, up to a stated cap."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -17,6 +18,9 @@ from crg_ci.text import decode
 from crg_ci.words import matches_around, search_word, words_in
 
 _LEADS_FOR_RANKING = 8
+_HOLDERS_FOR_RANKING = 4
+# `name = Type(`, `name: Type` and `name *Type`, or `Type name`.
+_HOLDER = rb"\b(\w+)(?: ?[:=]+ ?(?:new )?| +[*&])TYPE\b|\bTYPE[ *&]+(\w+)"
 
 
 class Lead(NamedTuple):
@@ -40,6 +44,8 @@ class Lead(NamedTuple):
     """Most files that hold the word mean a namesake."""
     is_new: bool = False
     """Only the changed files can know of it."""
+    owner: bytes = b""
+    """The type of which it is a member."""
 
 
 class _Queue(NamedTuple):
@@ -185,12 +191,25 @@ class Candidates:
     def _likeliest_first(self, paths: list[str], leads: list[Lead]) -> list[str]:
         leads = leads[:_LEADS_FOR_RANKING]
         hints = frozenset().union(*(lead.hints for lead in leads))
+        accesses = {access for lead in leads for access in self._likely_accesses(lead)}
 
         def unlikeliness(path: str) -> tuple[int, int, str]:
-            held = words_in(self._workspace.data(path) or b"", hints)
-            return min((-len(held & lead.hints), -shared_depth(path, lead.path), path) for lead in leads)
+            data = self._workspace.data(path) or b""
+            held, has_access = words_in(data, hints), any(access in data for access in accesses)
+            return min(
+                (-len(held & lead.hints) - has_access, -shared_depth(path, lead.path), path) for lead in leads
+            )
 
         return sorted(paths, key=unlikeliness)
+
+    def _likely_accesses(self, lead: Lead) -> list[bytes]:
+        """Such as `states.get`, if its file keeps an instance in `states`: users seldom name the type."""
+        data = lead.owner and self._workspace.data(lead.path)
+        if not data:
+            return []
+        found = re.findall(_HOLDER.replace(b"TYPE", re.escape(lead.owner)), data)
+        holders = Counter(map(b"".join, found)).most_common(_HOLDERS_FOR_RANKING)
+        return [holder + dot + lead.word for holder, _ in holders for dot in (b".", b"->")]
 
 
 def _rarest_first(holding: tuple[list[str], list[Lead]]) -> tuple[int, bytes]:

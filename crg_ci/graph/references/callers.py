@@ -123,8 +123,9 @@ class CallerSearch:
             (definition.local and not escapes(self._workspace, target))
             or language.scoping.is_implicit(target.spelled)
         )
+        owners = definition.qualified_name.split(".")[:-1]
         hints = [
-            *definition.qualified_name.split(".")[:-1],
+            *owners,
             module_word(target.path, language.modules.index_stems),
             self._workspace.source(target.path).package.rpartition(".")[2] if not target.removed else "",
         ]
@@ -146,6 +147,7 @@ class CallerSearch:
             invites_guesses=bool(needs_receiver) or language.scoping.loose_functions,
             may_stop_early=bool(needs_receiver) and not target.removed,
             is_new=target.path in self._workspace.newcomers,
+            owner=search_word(owners[-1]) if needs_receiver and owners else b"",
         )
 
     def _with_aliases(self, path: str, source: SourceFile, words: set[bytes]) -> set[bytes]:

@@ -40,6 +40,14 @@ def test_the_users_of_a_class_come_first_for_its_busy_method(repo):
     assert [c.path for c in report.symbols[0].callers if c.confidence == "resolved"] == ["zz/far/away.py"]
 
 
+def test_calls_on_a_field_that_holds_the_class_come_first_too(repo):
+    cache = "=== zoo/lib.py\nclass Cache:\n    def get(self): return «1→2»\n"
+    app = "class App:\n    def __init__(self): self.store = Cache()\n"
+    true_caller = "=== zz/far/away.py\nfrom zoo.lib import App\ndef f(app: App): app.store.get()\n"
+    report = analyze(repo, cache + app + many("from zoo.lib import App\ndef f(x): x.get()") + true_caller)
+    assert [c.path for c in report.symbols[0].callers if c.confidence == "resolved"] == ["zz/far/away.py"]
+
+
 def test_a_busy_name_does_not_crowd_out_a_rare_one(repo):
     rare = (
         "=== zz/rare.py\ndef seldom(): return «1→2»\n=== zz/user.py\nfrom zz.rare import seldom\nseldom()\n"
