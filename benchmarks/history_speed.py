@@ -93,14 +93,14 @@ def main() -> None:
     ):
         each = usage.wall / count * 1000
         print(f"| {name} | {usage.wall:.1f} | {usage.cpu:.1f} | {each:.0f} | {usage.mib:.0f} |")
-    print("\n| ratio | wall | CPU | memory | target |\n|:--|--:|--:|--:|:--|")
-    for name, usage, base, target in (
-        ("one job to separate runs", one_job, separate, "time at most 0.25"),
-        ("every core to separate runs", short, separate, "time at most 0.25"),
-        (f"{10 * few:,} commits to {few}", long, short, "time about 10, memory at most 2"),
+    print("\n| ratio | wall | CPU | memory |\n|:--|--:|--:|--:|")
+    for name, usage, base in (
+        ("one job to separate runs", one_job, separate),
+        ("every core to separate runs", short, separate),
+        (f"{10 * few:,} commits to {few}", long, short),
     ):
         ratios = " | ".join(f"{value / other:.2f}" for value, other in zip(usage, base, strict=True))
-        print(f"| {name} | {ratios} | {target} |")
+        print(f"| {name} | {ratios} |")
 
 
 if __name__ == "__main__":
