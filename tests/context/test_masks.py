@@ -141,6 +141,8 @@ const key = process.env.API_KEY || '«<HEX>»';
 // <END>
 const rows = ['<BEGIN>', '«<A>»', '«<B>»', '<END>'].join('\n');
 t.pass('message2');
+client.user('bob').pass('«<WEAK>»');
+request.pass('«<WEAK>»');
 if (text.includes('<BEGIN>')) {
   return parse(text, 'pkcs1');
 }

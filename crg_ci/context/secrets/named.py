@@ -27,7 +27,7 @@ _ASSIGNED = r"""(?x)
       | \s* (?: [:?|]{0,2} ={1,3} | != | : | => | <- )
       | \s* (?: \|\| | \?[?:] ) | (?<=\)) \ or                  # getenv("NAME") or "value"
       | \s+ value=                                              # <add key="NAME" value="value">
-      | (?<! \.pass ) \( )                                      # setPassword("value"), not t.pass("ok")
+      | (?<! \bt\.pass ) \( )                                   # setPassword("value"), not t.pass("ok")
 """
 _ARGUMENT = r"""(?x) \\*["'`] \s* , (?: \s* default \s? [=:] )?"""
 _PHRASE = (
