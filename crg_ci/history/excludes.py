@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from crg_ci.graph.references.related.kinds import TRANSLATION_SUFFIX
 from crg_ci.history.rows import Row
 from crg_ci.text import is_printable
 
@@ -22,7 +23,7 @@ class _Kind(NamedTuple):
 
 
 _KINDS = (
-    _Kind("translations", r"\.(?:pot?|xlf|xliff|arb|xcstrings|strings|stringsdict)"),
+    _Kind("translations", TRANSLATION_SUFFIX),
     _Kind(
         "translations",
         r"\.(?:json|ya?ml|toml|xml|properties|ftl|resx|ini)",

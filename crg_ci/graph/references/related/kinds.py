@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+TRANSLATION_SUFFIX = r"\.(?:pot?|xlf|xliff|arb|xcstrings|strings|stringsdict)"
+
 _PROSE = r"(?i)\.(?:md|mdx|markdown|rst|txt|adoc|pod|[1-9])$|(?:^|/)readme[^/]*$"
 # A record of the past rightly keeps an old name, and the rest are written by programs.
 _UNQUOTABLE = (
@@ -10,7 +12,7 @@ _UNQUOTABLE = (
     r"(?:\.(?:md|rst|txt|adoc))?$"
     r"|(?:^|/)(?:changelog[^/]*|\.changeset|releasenotes)/"
     r"|\.(?:ipynb|svg|map|snap|csv|tsv|patch|diff|log)$"
-    r"|\.(?:pot?|xlf|xliff|arb|xcstrings|strings|stringsdict)$"
+    rf"|{TRANSLATION_SUFFIX}$"
 )
 
 
