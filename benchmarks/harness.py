@@ -169,7 +169,8 @@ def missing_lines(clone, commit, measurement):
         elif status != "D":
             wanted = _changed_lines(patch.replace("\r\n", "\n"), r"@@ -\S+ \+(\d+)(,0 )?")
             printed = _changed_lines(body, r"@(\d+)()$")
-            lacking = (each for each in wanted - printed if not _is_masked(*each, printed - wanted))
+            altered = printed - wanted
+            lacking = (each for each in wanted - printed if not _is_masked(*each, altered))
             missing += [f"{path}:{number}: {line}" for number, line in lacking]
     return missing
 
